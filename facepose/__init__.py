@@ -1,0 +1,1 @@
+"""Which way is a face turned?"""
