@@ -1,0 +1,70 @@
+"""Dividing a data set so that what is scored was not trained on."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+
+from facepose.datasets.dataset import Dataset
+from facepose.errors import FaceposeError
+
+
+def folds_by_person(dataset: Dataset, count: int, seed: int) -> list[tuple[Dataset, Dataset]]:
+    """Make `count` (training, test) pairs, in which each example is tested once.
+
+    Nobody is on both sides of a pair. Where `dataset.people` is empty that cannot be promised,
+    and each class is dealt evenly over the folds instead.
+    """
+    if count < 2:
+        raise FaceposeError(f"cross-validation needs at least 2 folds, not {count}")
+    if dataset.people:
+        unit, groups = "people", _by_person(dataset, seed)
+    else:
+        unit, groups = "examples", [[i] for members in _by_class(dataset, seed) for i in members]
+    if len(groups) < count:
+        raise FaceposeError(
+            f"{dataset.name}: {count} folds need at least {count} {unit}, but it has {len(groups)}"
+        )
+    return [
+        _split(dataset, (i for group in groups[fold::count] for i in group))
+        for fold in range(count)
+    ]
+
+
+def hold_out(dataset: Dataset, fraction: float, seed: int) -> tuple[Dataset, Dataset]:
+    """Set aside about `fraction` of each class, and return (rest, held).
+
+    A class of two or more is on both sides; a class's only example stays in the rest.
+    """
+    if not 0 <= fraction < 1:
+        raise FaceposeError(f"the part to hold out must be from 0 to under 1, not {fraction}")
+    held: list[int] = []
+    for members in _by_class(dataset, seed) if fraction else ():
+        held += members[: min(max(round(fraction * len(members)), 1), len(members) - 1)]
+    return _split(dataset, held)
+
+
+def _by_person(dataset: Dataset, seed: int) -> list[list[int]]:
+    groups = defaultdict(list)
+    for index, example in enumerate(dataset.examples):
+        if not example.person:
+            raise FaceposeError(
+                f"{dataset.name}: cannot be split by person: {example.name} names no person, "
+                "though other examples do"
+            )
+        groups[example.person].append(index)
+    people = dataset.people
+    return [groups[people[i]] for i in np.random.default_rng(seed).permutation(len(people))]
+
+
+def _by_class(dataset: Dataset, seed: int) -> list[list[int]]:
+    groups: dict[str, list[int]] = {label: [] for label in dataset.classes}
+    for index in np.random.default_rng(seed).permutation(len(dataset)).tolist():
+        groups[dataset.examples[index].label].append(index)
+    return [members for members in groups.values() if members]
+
+
+def _split(dataset: Dataset, held: Iterable[int]) -> tuple[Dataset, Dataset]:
+    chosen = set(held)
+    rest = (index for index in range(len(dataset)) if index not in chosen)
+    return dataset.subset(rest), dataset.subset(sorted(chosen))

@@ -1,0 +1,57 @@
+"""Which files in a folder are pictures, and in what order people expect them."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from facepose.errors import FaceposeError
+from facepose.files import PathLike
+
+_SUFFIXES = (
+    *(".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".gif", ".bmp", ".webp", ".avif"),
+    *(".heic", ".heif", ".hif", ".tif", ".tiff", ".pgm", ".ppm", ".pbm", ".pnm"),
+    *(".ras", ".sun", ".jp2", ".tga"),
+)
+_JUNK = {"__macosx", "thumbs.db", "desktop.ini", "@eadir", "$recycle.bin", "__pycache__", "icon\r"}
+_NUMBER = re.compile(r"[0-9]+")
+
+
+def pictures_in(folder: PathLike) -> list[Path]:
+    """Every file with a picture's extension in and below `folder`, in natural order."""
+    return [Path(folder, name) for name in files_in(folder) if is_picture(name)]
+
+
+def files_in(folder: PathLike) -> Iterator[str]:
+    """Every file but junk in and below `folder`, as a relative path with "/", in natural order."""
+    return _walk(os.fspath(folder), "", frozenset())
+
+
+def is_picture(name: str) -> bool:
+    return name.lower().endswith(_SUFFIXES)
+
+
+def is_junk(name: str) -> bool:
+    """Whether a file or folder is hidden, or one that an operating system leaves behind."""
+    return name.startswith(".") or name.lower() in _JUNK
+
+
+def natural_order(name: str) -> tuple[str, str]:
+    """A sort key that ignores case and puts 2 before 10."""
+    return _NUMBER.sub(lambda number: number[0].zfill(20), name.casefold()), name
+
+
+def _walk(folder: str, prefix: str, above: frozenset[str]) -> Iterator[str]:
+    real = os.path.realpath(folder)
+    if real in above:  # Links are followed, but not round in a circle.
+        return
+    try:
+        with os.scandir(folder) as entries:
+            is_folder = {entry.name: entry.is_dir() for entry in entries if not is_junk(entry.name)}
+    except OSError as error:
+        raise FaceposeError(f"{folder}: cannot be read: {error.strerror}") from error
+    for name in sorted(is_folder, key=natural_order):
+        if is_folder[name]:
+            yield from _walk(str(Path(folder, name)), f"{prefix}{name}/", above | {real})
+        else:
+            yield prefix + name
