@@ -1,0 +1,29 @@
+"""Error functions. Each returns its mean over the examples, and the derivative of that mean."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from facepose.nn.activations import softmax
+from facepose.nn.arrays import Array
+
+# (outputs, targets) -> (E, dE/doutputs)
+ErrorFunction = Callable[[Array, Array], tuple[float, Array]]
+
+
+def squared_error(outputs: Array, targets: Array) -> tuple[float, Array]:
+    """E = ½ Σ (t − o)² over an example's outputs."""
+    difference = outputs - targets
+    error = 0.5 * float(np.vdot(difference, difference)) / len(outputs)
+    if len(outputs) > 1:
+        difference /= len(outputs)
+    return error, difference
+
+
+def cross_entropy(outputs: Array, targets: Array) -> tuple[float, Array]:
+    """E = −Σ t log p, where p is the softmax of linear outputs and each row of t sums to 1."""
+    p = softmax(outputs)
+    error = -float(np.vdot(targets, np.log(p + 1e-30))) / len(outputs)
+    p -= targets
+    p /= len(outputs)
+    return error, p

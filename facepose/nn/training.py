@@ -1,0 +1,126 @@
+"""The one training loop."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from threading import Event
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facepose.errors import FaceposeError
+from facepose.nn.arrays import Array
+from facepose.nn.error_functions import ErrorFunction, squared_error
+from facepose.nn.network import Network
+from facepose.nn.optimisers import GradientDescent, Optimiser
+from facepose.nn.schedules import Schedule, constant
+
+# Examples are fetched about this many at a time, so that a large set never stands whole as floats.
+_FETCH = 1024
+
+
+class Examples(Protocol):
+    """Training examples, which may be made or varied afresh each time they are taken."""
+
+    def __len__(self) -> int: ...
+
+    def take(self, indices: NDArray[np.intp], rng: np.random.Generator) -> tuple[Array, Array]:
+        """Inputs and targets, one of each for each index."""
+
+
+@dataclass(frozen=True)
+class FixedExamples:
+    inputs: Array
+    targets: Array
+
+    def __len__(self) -> int:
+        return len(self.inputs)
+
+    def take(self, indices: NDArray[np.intp], rng: np.random.Generator) -> tuple[Array, Array]:
+        return self.inputs[indices], self.targets[indices]
+
+
+@dataclass(frozen=True)
+class Training:
+    """How to train. `batch` is 1 to update after each example, or None for the whole set."""
+
+    epochs: int = 100
+    batch: int | None = 1
+    error: ErrorFunction = squared_error
+    optimiser: Optimiser = GradientDescent()  # noqa: RUF009 (it is frozen)
+    schedule: Schedule = constant
+
+
+class Epoch(NamedTuple):
+    number: int  # from 1
+    error: float  # the mean over the training examples, as they were met
+    validation_error: float | None
+
+
+class Trainer:
+    """Trains `network` in place. To resume a run, restore its weights, `memory` and `history`."""
+
+    def __init__(self, network: Network, training: Training, seed: int = 0) -> None:
+        self.network, self.training, self.seed = network, training, seed
+        rows = training.optimiser.memory_rows
+        self.memory: Array = np.zeros((rows, network.weights.size), network.weights.dtype)
+        self.history: list[Epoch] = []
+
+    def fit(
+        self,
+        examples: Examples,
+        validate: Callable[[Network], float] | None = None,
+        watch: Callable[[Epoch], object] | None = None,
+        stop: Event | None = None,
+    ) -> list[Epoch]:
+        """Run the remaining epochs, or until `stop` is set, and call `watch` after each.
+
+        The network ends with the weights for which `validate` was lowest, the latest on a tie.
+        """
+        stop = stop or Event()
+        lowest, best = math.inf, self.network.weights
+        while len(self.history) < self.training.epochs and not stop.is_set():
+            number = len(self.history) + 1
+            with np.errstate(over="ignore", invalid="ignore"):
+                error = self._run_epoch(examples, number, stop)
+            if not (math.isfinite(error) and np.isfinite(self.network.weights).all()):
+                raise FaceposeError(f"training diverged in epoch {number}; try a lower rate")
+            validation_error = validate(self.network) if validate else None
+            if validation_error is not None and validation_error <= lowest:
+                lowest, best = validation_error, self.network.weights.copy()
+            self.history.append(Epoch(number, error, validation_error))
+            if watch:
+                watch(self.history[-1])
+        self.network.weights[:] = best
+        return self.history
+
+    def _run_epoch(self, examples: Examples, number: int, stop: Event) -> float:
+        network, training, optimiser = self.network, self.training, self.training.optimiser
+        batch = training.batch or len(examples)
+        steps = math.ceil(len(examples) / batch)
+        count = (number - 1) * steps
+        total, seen = 0.0, 0
+        for inputs, targets in _batches(examples, batch, [self.seed, number]):
+            error, gradient = network.gradient(inputs, targets, training.error)
+            rate = optimiser.rate * training.schedule(count / (steps * training.epochs))
+            count += 1
+            optimiser.step(network.weights, gradient, self.memory, rate, count)
+            if count % 64 == 0:
+                # Momentum with no gradient fades into subnormal numbers, which are very slow.
+                self.memory[np.abs(self.memory) < 1e-18] = 0
+            total += error * len(inputs)
+            seen += len(inputs)
+            if stop.is_set():
+                break
+        return total / seen
+
+
+def _batches(examples: Examples, batch: int, seed: list[int]) -> Iterator[tuple[Array, Array]]:
+    rng = np.random.default_rng(seed)
+    order = rng.permutation(len(examples))
+    fetch = batch * math.ceil(_FETCH / batch)
+    for first in range(0, len(order), fetch):
+        inputs, targets = examples.take(order[first : first + fetch], rng)
+        for start in range(0, len(inputs), batch):
+            yield inputs[start : start + batch], targets[start : start + batch]
