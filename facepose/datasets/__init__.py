@@ -1,14 +1,21 @@
 """Every kind of DATA becomes one `Dataset`; splits; the drawn heads."""
 
+from facepose.datasets.cmu import TARGETS
 from facepose.datasets.dataset import DIRECTIONS, Dataset, Example, Skipped, class_key
+from facepose.datasets.loading import load_archive, load_dataset
+from facepose.datasets.saving import save_dataset
 from facepose.datasets.splits import folds_by_person, hold_out
 
 __all__ = [
     "DIRECTIONS",
+    "TARGETS",
     "Dataset",
     "Example",
     "Skipped",
     "class_key",
     "folds_by_person",
     "hold_out",
+    "load_archive",
+    "load_dataset",
+    "save_dataset",
 ]

@@ -1,4 +1,4 @@
-"""Which files in a folder are pictures, and in what order people expect them."""
+"""The files in a folder, without the junk, in the order that people expect."""
 
 import os
 import re
@@ -17,17 +17,12 @@ _JUNK = {"__macosx", "thumbs.db", "desktop.ini", "@eadir", "$recycle.bin", "__py
 _NUMBER = re.compile(r"[0-9]+")
 
 
-def pictures_in(folder: PathLike) -> list[Path]:
-    """Every file with a picture's extension in and below `folder`, in natural order."""
-    return [Path(folder, name) for name in files_in(folder) if is_picture(name)]
-
-
 def files_in(folder: PathLike) -> Iterator[str]:
     """Every file but junk in and below `folder`, as a relative path with "/", in natural order."""
     return _walk(os.fspath(folder), "", frozenset())
 
 
-def is_picture(name: str) -> bool:
+def has_picture_suffix(name: str) -> bool:
     return name.lower().endswith(_SUFFIXES)
 
 
@@ -47,7 +42,13 @@ def _walk(folder: str, prefix: str, above: frozenset[str]) -> Iterator[str]:
         return
     try:
         with os.scandir(folder) as entries:
-            is_folder = {entry.name: entry.is_dir() for entry in entries if not is_junk(entry.name)}
+            is_folder = {
+                entry.name: entry.is_dir()
+                for entry in entries
+                # Opening a pipe would hang; a broken link stays, so that it is reported.
+                if not is_junk(entry.name)
+                and (entry.is_file() or entry.is_dir() or entry.is_symlink())
+            }
     except OSError as error:
         raise FaceposeError(f"{folder}: cannot be read: {error.strerror}") from error
     for name in sorted(is_folder, key=natural_order):

@@ -8,21 +8,31 @@ from pathlib import Path
 from typing import IO, Any, Protocol, runtime_checkable
 
 import numpy as np
-from numpy.typing import NDArray
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
 from facepose.errors import FaceposeError
 from facepose.files import PathLike
-from facepose.imaging.folders import pictures_in
+from facepose.imaging.folders import files_in, has_picture_suffix
 from facepose.imaging.samples import Pixels, to_pixels
 
-__all__ = ["MAX_PIXELS", "Picture", "PictureSource", "Pixels", "pictures_in", "read_picture"]
+__all__ = [
+    "MAX_PIXELS",
+    "Picture",
+    "PictureSource",
+    "Pixels",
+    "Stored",
+    "is_picture",
+    "pictures_in",
+    "read_picture",
+]
 
 MAX_PIXELS = 150_000_000
 
 # Named, because some of Pillow's other decoders start outside programs. The common ones come
 # first: Pillow loads all its plug-ins when it reaches one that it has not met.
 _FORMATS = ("JPEG", "PNG", "PPM", "BMP", "GIF", "WEBP", "TIFF", "AVIF", "SUN", "JPEG2000", "TGA")
+# Backups, unfinished downloads, camera raw files and CMU's glitches can all look like pictures.
+_SET_ASIDE = (".bad", ".bak", ".orig", "~", ".part", ".dng", ".cr2", ".nef", ".arw", ".thm")
 _DEEP_MODES = ("I", "F", "I;16", "I;16L", "I;16B", "I;16N")
 _TURN_UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -79,6 +89,24 @@ def read_picture(source: PictureSource, *, shorter_side: int | None = None) -> P
         raise FaceposeError(f"{name}: {_cause(error)}") from error
 
 
+def pictures_in(folder: PathLike) -> list[Path]:
+    """Every picture in and below `folder`, in natural order, without hidden files."""
+    return [path for name in files_in(folder) if is_picture(path := Path(folder, name))]
+
+
+def is_picture(file: PathLike | Stored) -> bool:
+    """Whether a file is meant as a picture, by its extension or else by its content."""
+    if has_picture_suffix(str(file)):
+        return True
+    if str(file).lower().endswith(_SET_ASIDE):
+        return False
+    try:
+        with _open(file) as opened, _identify(opened):
+            return True
+    except Exception:
+        return False
+
+
 def _whole(pixels: Pixels, stored_maximum: int = 255) -> Picture:
     return Picture(pixels, (pixels.shape[1], pixels.shape[0]), stored_maximum)
 
@@ -97,35 +125,38 @@ def _open(source: PathLike | bytes | Stored) -> IO[bytes]:
     raise FaceposeError("is not a picture: give a path, a Pillow image or an array")
 
 
-def _decode(file: IO[bytes], shorter_side: int | None) -> Picture:
+def _identify(file: IO[bytes]) -> ImageFile.ImageFile:
     start = file.read(8)
     if not start:
         raise FaceposeError("is empty")
-    formats: tuple[str, ...] = _FORMATS
-    if start[4:] == b"ftyp":
-        import pillow_heif
+    if start[4:] != b"ftyp":
+        return Image.open(file, formats=_FORMATS)
+    import pillow_heif
 
-        pillow_heif.register_heif_opener()
-        formats = ("AVIF", "HEIF")
-    with Image.open(file, formats=formats) as image:
+    pillow_heif.register_heif_opener()
+    return Image.open(file, formats=("AVIF", "HEIF"))
+
+
+def _decode(file: IO[bytes], shorter_side: int | None) -> Picture:
+    with _identify(file) as image:
         size = image.size
         if size[0] * size[1] > MAX_PIXELS:
             raise Image.DecompressionBombError
-        if start[:2] in (b"P2", b"P3", b"P5", b"P6"):
-            return _netpbm(file, image, as_text=start[:2] in (b"P2", b"P3"))
+        if image.format == "PPM" and image.mode in ("L", "I", "RGB"):
+            return _netpbm(file, image)
         if shorter_side:
             image.draft(None, (shorter_side, shorter_side))
         return _upright(image, size, shorter_side)
 
 
-def _netpbm(file: IO[bytes], header: Any, *, as_text: bool) -> Picture:
+def _netpbm(file: IO[bytes], header: Any) -> Picture:
     """Read a PGM or PPM's samples. Pillow loops over them in Python: 9 s for the CMU set."""
     decoder, _, offset, settings = header.tile[0]
     maximum = settings[-1] if decoder != "raw" else 65535 if header.mode == "I" else 255
     shape = (header.height, header.width, len(header.getbands()))
     count = shape[0] * shape[1] * shape[2]
     file.seek(offset)
-    if as_text:
+    if decoder == "ppm_plain":
         samples = np.fromstring(re.sub(rb"#.*", b"", file.read()).strip(), np.uint16, sep=" ")
     else:
         kind = np.dtype(">u2" if maximum > 255 else "u1")
@@ -151,8 +182,7 @@ def _upright(image: Image.Image, size: tuple[int, int], shorter_side: int | None
     if orientation in _TURN_UPRIGHT:
         image = image.transpose(_TURN_UPRIGHT[orientation])
         size = (size[1], size[0]) if orientation >= 5 else size
-    pixels: NDArray[Any] = np.asarray(image)
-    return Picture(to_pixels(pixels), size)
+    return Picture(to_pixels(np.asarray(image)), size)
 
 
 def _cause(error: Exception) -> str:

@@ -1,0 +1,71 @@
+"""The CMU Face Images: what their file names say, and their download."""
+
+import os
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from facepose.errors import FaceposeError
+
+URL = "https://archive.ics.uci.edu/static/public/124/cmu+face+images.zip"
+SHA256 = "01a8b6cc58ac2f825f72abd6cf2b393df067c6529d96f7a90b22dede71b142cc"
+TARGETS = ("direction", "expression", "eyes", "person")
+NAME_FORM = "person_direction_expression_eyes"
+
+_NAME = re.compile(
+    r"(.+)_(left|straight|right|up|down)_(neutral|happy|sad|angry)_(open|sunglasses)"
+    r"(?:_([24]))?\.\w+"
+)
+
+
+class CmuName(NamedTuple):
+    person: str
+    direction: str
+    expression: str
+    eyes: str
+    reduction: int
+
+    def label(self, target: str) -> str:
+        return str(getattr(self, target))
+
+
+def cmu_name(path: str) -> CmuName | None:
+    """What a name like `an2i/an2i_left_happy_open_4.pgm` says; None for any other name."""
+    match = _NAME.fullmatch(path.rpartition("/")[2].lower())
+    return match and CmuName(match[1], match[2], match[3], match[4], int(match[5] or 1))
+
+
+def without_copies(paths: Iterable[str], groups: Iterable[object]) -> list[str]:
+    """Keep each CMU picture once in its group, at its largest size, and every other path."""
+    best: dict[object, tuple[int, str]] = {}
+    for path, group in zip(paths, groups, strict=True):
+        name = cmu_name(path)
+        key, reduction = ((group, name[:4]), name.reduction) if name else (path, 1)
+        if key not in best or reduction < best[key][0]:
+            best[key] = reduction, path
+    return [path for _, path in best.values()]
+
+
+def download(*, progress: bool) -> str:
+    """The path of the checked archive, which is fetched only if it is not in the cache."""
+    import pooch
+
+    cache = os.environ.get("FACEPOSE_CACHE") or pooch.os_cache("facepose")
+    pooch.get_logger().setLevel("INFO" if progress else "WARNING")
+    try:
+        return str(pooch.retrieve(URL, SHA256, "cmu.zip", cache, progressbar=progress))
+    except (OSError, ValueError) as error:
+        raise FaceposeError(
+            f"cmu: the download failed: {_cause(error)}. "
+            f"Fetch {URL} another way, and give that file in place of cmu"
+        ) from error
+
+
+def _cause(error: OSError | ValueError) -> str:
+    if not isinstance(error, OSError):
+        return "the file that came does not have the published checksum"
+    if (response := getattr(error, "response", None)) is not None:
+        return f"the server answered {response.status_code} {response.reason}"
+    if error.strerror:
+        return f"the cache (set by FACEPOSE_CACHE) cannot be written: {error.strerror}"
+    return "the server could not be reached, or the connection broke"

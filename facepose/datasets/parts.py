@@ -1,0 +1,50 @@
+"""Data that comes divided into training, validation and test parts."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from facepose.datasets.dataset import Example, Skipped
+from facepose.errors import FaceposeError
+
+# What to take for each request, best first.
+CHOICES = {"train": ("train",), "validation": ("validation",), "test": ("test", "validation")}
+
+_PART = re.compile(
+    r"(?:.*[ _-])?(?:(?P<train>train(?:ing)?)|(?P<test>test(?:ing)?)"
+    r"|(?P<validation>val|valid|validation))(?:[ _-]?(?:set|data|images|labels))?"
+)
+
+
+class Entry(NamedTuple):
+    """What a reader made of one file or row, and the part that it belongs to, if any."""
+
+    item: Example | Skipped
+    part: str | None = None
+
+
+def part_named(name: str) -> str | None:
+    """The part that a name like `Train`, `val` or `test_set` stands for."""
+    match = _PART.fullmatch(name.strip().lower())
+    return match.lastgroup if match else None
+
+
+def choose_part(entries: Iterable[Entry], wanted: str | None, data: str) -> str | None:
+    """The part that serves for `wanted`; None, for everything, where the data is not divided."""
+    present = {entry.part for entry in entries if entry.part}
+    if wanted is None or len(present) < 2:
+        return None
+    for part in CHOICES[wanted]:
+        if part in present:
+            return part
+    raise FaceposeError(f"{data}: has no {wanted} part, only {' and '.join(sorted(present))}")
+
+
+def items_in(entries: Iterable[Entry], part: str | None) -> Iterator[Example | Skipped]:
+    for item, own_part in entries:
+        if part is None or own_part == part:
+            yield item
+        elif own_part is None and isinstance(item, Example):
+            yield Skipped(item.name, "is in neither the training nor the test part")
+        elif own_part is None:
+            yield item
