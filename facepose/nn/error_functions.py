@@ -27,3 +27,10 @@ def cross_entropy(outputs: Array, targets: Array) -> tuple[float, Array]:
     p -= targets
     p /= len(outputs)
     return error, p
+
+
+def logistic_cross_entropy(outputs: Array, targets: Array) -> tuple[float, Array]:
+    """E = −Σ t log o + (1 − t) log(1 − o): each sigmoid output is a probability of its own."""
+    o = np.clip(outputs, 1e-7, 1 - 1e-7)
+    error = -float(np.vdot(targets, np.log(o)) + np.vdot(1 - targets, np.log1p(-o)))
+    return error / len(o), (o - targets) / ((o - o * o) * len(o))

@@ -26,7 +26,7 @@ class Examples(Protocol):
     def __len__(self) -> int: ...
 
     def take(self, indices: NDArray[np.intp], rng: np.random.Generator) -> tuple[Array, Array]:
-        """Inputs and targets, one of each for each index."""
+        """A target for each index, and an input for each (or several in a row: see `Nudged`)."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ class Trainer:
         steps = math.ceil(len(examples) / batch)
         count = (number - 1) * steps
         total, seen = 0.0, 0
-        for inputs, targets in _batches(examples, batch, [self.seed, number]):
+        for inputs, targets in batches(examples, batch, [self.seed, number]):
             error, gradient = network.gradient(inputs, targets, training.error)
             rate = optimiser.rate * training.schedule(count / (steps * training.epochs))
             count += 1
@@ -116,11 +116,13 @@ class Trainer:
         return total / seen
 
 
-def _batches(examples: Examples, batch: int, seed: list[int]) -> Iterator[tuple[Array, Array]]:
+def batches(examples: Examples, batch: int, seed: list[int]) -> Iterator[tuple[Array, Array]]:
+    """Every example once, shuffled, as inputs and targets for `batch` of them at a time."""
     rng = np.random.default_rng(seed)
     order = rng.permutation(len(examples))
     fetch = batch * math.ceil(_FETCH / batch)
     for first in range(0, len(order), fetch):
         inputs, targets = examples.take(order[first : first + fetch], rng)
-        for start in range(0, len(inputs), batch):
-            yield inputs[start : start + batch], targets[start : start + batch]
+        each = len(inputs) // len(targets)
+        for start in range(0, len(targets), batch):
+            yield inputs[each * start : each * (start + batch)], targets[start : start + batch]

@@ -1,0 +1,80 @@
+"""Layers for series, on inputs of shape (examples, steps, features) with any number of steps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from facepose.nn.activations import ACTIVATIONS, ActivationName
+from facepose.nn.arrays import Array, Shape, column_sums
+from facepose.nn.dense import Dense
+from facepose.nn.layer import Layer
+
+
+@dataclass(frozen=True)
+class EachStep(Dense):
+    """A dense layer applied to every step on its own, so it remembers nothing."""
+
+    def output_shape(self, input_shape: Shape) -> Shape:
+        return (input_shape[0], self.units)
+
+    def _fan_in(self, input_shape: Shape) -> int:
+        return input_shape[1]
+
+    def _gather(self, x: Array) -> tuple[Array, Shape]:
+        return x.reshape(-1, x.shape[2]), (*x.shape[:2], self.units)
+
+
+@dataclass(frozen=True)
+class Recurrent(Layer):
+    """o(t) = activation(x(t) · w + bias + o(t − 1) · u), starting from o = 0.
+
+    Its parameters are w, bias and u. It learns by backpropagation through time: unfolded, it is
+    a deep network with a layer for each step, and all those layers share their weights.
+    """
+
+    units: int
+    activation: ActivationName = "tanh"
+
+    def output_shape(self, input_shape: Shape) -> Shape:
+        return (input_shape[0], self.units)
+
+    def parameter_shapes(self, input_shape: Shape) -> list[Shape]:
+        return [(input_shape[1], self.units), (self.units,), (self.units, self.units)]
+
+    def initialise(self, parameters: Sequence[Array], rng: np.random.Generator) -> None:
+        Dense(self.units, self.activation).initialise(parameters, rng)
+        # Just short of a rotation, so that the past neither swamps the state nor fades at once.
+        parameters[2][:] = 0.9 * np.linalg.qr(rng.normal(size=parameters[2].shape))[0]
+
+    def step(self, parameters: Sequence[Array], x: Array, previous: Array) -> Array:
+        """o(t) from x(t) and o(t − 1), for a series that arrives a step at a time."""
+        w, bias, u = parameters
+        return ACTIVATIONS[self.activation].apply(x.dot(w) + bias + previous.dot(u))
+
+    def forward(self, parameters: Sequence[Array], x: Array) -> tuple[Array, tuple[Array, Array]]:
+        x = x.swapaxes(0, 1)  # time first, so that each step lies together in memory
+        o = np.zeros((len(x) + 1, x.shape[1], self.units), x.dtype)
+        for t in range(len(x)):
+            o[t + 1] = self.step(parameters, x[t], o[t])
+        return o[1:].swapaxes(0, 1), (x, o)
+
+    def backward(
+        self,
+        parameters: Sequence[Array],
+        memo: tuple[Array, Array],
+        delta: Array,
+        gradients: Sequence[Array],
+        pass_back: bool,
+    ) -> Array:
+        (w, _, u), (x, o) = parameters, memo
+        delta = np.ascontiguousarray(delta.swapaxes(0, 1))
+        for t in range(len(x) - 1, -1, -1):
+            ACTIVATIONS[self.activation].chain(delta[t], o[t + 1])
+            if t:
+                delta[t - 1] += delta[t].dot(u.T)
+        rows = delta.reshape(-1, self.units)
+        gradients[0][:] = x.reshape(len(rows), -1).T.dot(rows)
+        gradients[1][:] = column_sums(rows)
+        gradients[2][:] = o[:-1].reshape(rows.shape).T.dot(rows)
+        return (delta @ w.T).swapaxes(0, 1) if pass_back else delta
