@@ -1,1 +1,70 @@
-"""Which way is a face turned?"""
+"""Which way is a face turned?
+
+for face in facepose.load().predict("me.jpg"):
+    print(face.direction, face.confidence)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from facepose.datasets import Dataset as Dataset
+    from facepose.datasets import Example as Example
+    from facepose.datasets import drawn_heads as drawn_heads
+    from facepose.datasets import load_dataset as load_dataset
+    from facepose.datasets import save_dataset as save_dataset
+    from facepose.errors import FaceposeError as FaceposeError
+    from facepose.live.calibration import Calibration as Calibration
+    from facepose.live.sources import open_frames as open_frames
+    from facepose.live.teaching import teach as teach
+    from facepose.live.tracker import State as State
+    from facepose.live.tracker import Tracker as Tracker
+    from facepose.recognition.crossvalidation import crossvalidate as crossvalidate
+    from facepose.recognition.evaluation import Evaluation as Evaluation
+    from facepose.recognition.evaluation import evaluate as evaluate
+    from facepose.recognition.explanation import explain as explain
+    from facepose.recognition.exporting import export as export
+    from facepose.recognition.face import Face as Face
+    from facepose.recognition.model import Model as Model
+    from facepose.recognition.model import load as load
+    from facepose.recognition.recipes import RECIPES as RECIPES
+    from facepose.recognition.recipes import Recipe as Recipe
+    from facepose.recognition.report import write_report as write_report
+    from facepose.recognition.training import train as train
+    from facepose.recognition.weights import animate_weights as animate_weights
+    from facepose.recognition.weights import draw_weights as draw_weights
+    from facepose.recognition.weights import weight_images as weight_images
+
+__version__ = "0.1.0"
+
+# Each name is imported when it is first used, so that a program pays only for what it needs.
+_NAMES = {
+    "datasets": ("Dataset", "Example", "drawn_heads", "load_dataset", "save_dataset"),
+    "errors": ("FaceposeError",),
+    "live.calibration": ("Calibration",),
+    "live.sources": ("open_frames",),
+    "live.teaching": ("teach",),
+    "live.tracker": ("State", "Tracker"),
+    "recognition.crossvalidation": ("crossvalidate",),
+    "recognition.evaluation": ("Evaluation", "evaluate"),
+    "recognition.explanation": ("explain",),
+    "recognition.exporting": ("export",),
+    "recognition.face": ("Face",),
+    "recognition.model": ("Model", "load"),
+    "recognition.recipes": ("RECIPES", "Recipe"),
+    "recognition.report": ("write_report",),
+    "recognition.training": ("train",),
+    "recognition.weights": ("animate_weights", "draw_weights", "weight_images"),
+}
+_HOMES = {name: home for home, names in _NAMES.items() for name in names}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'facepose' has no attribute {name!r}")
+    return getattr(import_module(f"facepose.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -57,6 +57,13 @@ class Network:
         """The same layers over another vector, which is not copied."""
         return Network(self.input_shape, self.layers, weights)
 
+    def part(self, first: int, last: int | None = None) -> "Network":
+        """The layers `first:last` as a network of their own, which shares these weights."""
+        first, last, _ = slice(first, last).indices(len(self.layers))
+        ends = [0, *accumulate(sum(p.size for p in layer) for layer in self.parameters)]
+        weights = self.weights[ends[first] : ends[last]]
+        return Network(self.shapes[first], self.layers[first:last], weights)
+
     def views(self, flat: Array) -> list[list[Array]]:
         """Cut a vector that is laid out like `weights` into each layer's arrays."""
         views: list[list[Array]] = []
@@ -104,7 +111,8 @@ class Network:
         Only then is an example's output independent of the examples beside it.
         """
         layers, pieces = [], []
-        memos = self.forward(sample)[1]
+        normalised = any(getattr(layer, "batch_norm", False) for layer in self.layers)
+        memos = self.forward(sample if normalised else sample[:1])[1]
         for layer, parameters, memo in zip(self.layers, self.parameters, memos, strict=True):
             if isinstance(layer, Dense) and layer.batch_norm:
                 w, bias, gain = parameters

@@ -1,0 +1,91 @@
+"""From a part of a picture to a small grey one."""
+
+from typing import NamedTuple, cast
+
+import cv2
+import numpy as np
+
+from facepose.imaging.reading import Pixels
+
+INPUT_SHAPE = (30, 32)  # rows, columns
+
+# Red and blue weigh the same, so RGB and BGR pictures give the same grey.
+_GREY = np.array([[0.25, 0.5, 0.25]], np.float32)
+
+
+class Box(NamedTuple):
+    """A rectangle in pixels. It may reach outside the picture."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @classmethod
+    def around(cls, x: float, y: float, width: float, height: float) -> "Box":
+        return cls(x - width / 2, y - height / 2, width, height)
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    def scaled(self, factor: float) -> "Box":
+        """The same place in a picture `factor` times the size."""
+        return Box(self.x * factor, self.y * factor, self.width * factor, self.height * factor)
+
+    def overlap(self, other: "Box") -> float:
+        """The share, from 0 to 1, of the smaller box that lies inside the other."""
+        across = min(self.x + self.width, other.x + other.width) - max(self.x, other.x)
+        down = min(self.y + self.height, other.y + other.height) - max(self.y, other.y)
+        smaller = min(self.width * self.height, other.width * other.height)
+        return max(across, 0) * max(down, 0) / smaller
+
+    def window(self, heights: float, drop: float = 0.0) -> "Box":
+        """A box of whole pixels in the input's proportions, `heights` times as high as this.
+
+        Its centre lies `drop` heights below this one's.
+        """
+        height = max(round(self.height * heights), 2)
+        width = round(height * INPUT_SHAPE[1] / INPUT_SHAPE[0])
+        x, y = self.centre
+        return Box(round(x - width / 2), round(y + drop * self.height - height / 2), width, height)
+
+
+def grey(pixels: Pixels) -> Pixels:
+    return pixels if pixels.ndim == 2 else cast(Pixels, cv2.transform(pixels, _GREY))
+
+
+def area_mean(pixels: Pixels, shape: tuple[int, int] = INPUT_SHAPE) -> Pixels:
+    """A grey picture of `shape`, each of whose pixels is the mean of the area that it covers."""
+    return grey(cast(Pixels, cv2.resize(pixels, shape[::-1], interpolation=cv2.INTER_AREA)))
+
+
+def sampled_mean(pixels: Pixels, shape: tuple[int, int], halvings: int = 2) -> Pixels:
+    """`area_mean` from a grid of 2**`halvings` interpolated samples each way in each pixel.
+
+    Its cost does not grow with the picture.
+    """
+    while halvings and shape[0] << halvings >= 2 * len(pixels):
+        halvings -= 1
+    rows, columns = shape[0] << halvings, shape[1] << halvings
+    pixels = cast(Pixels, cv2.resize(pixels, (columns, rows), interpolation=cv2.INTER_LINEAR))
+    pixels = grey(pixels)
+    for _ in range(halvings):  # OpenCV halves much faster than it quarters
+        rows, columns = rows // 2, columns // 2
+        pixels = area_mean(pixels, (rows, columns))
+    return pixels
+
+
+def cut(pixels: Pixels, window: Box, shape: tuple[int, int] = INPUT_SHAPE) -> Pixels:
+    """A `window` of whole pixels as a grey picture of `shape`. The picture's edges run on."""
+    x, y, width, height = map(int, window)
+    rows, columns = pixels.shape[:2]
+    if x >= 0 and y >= 0 and x + width <= columns and y + height <= rows:
+        return sampled_mean(pixels[y : y + height, x : x + width], shape)
+    left, top = min(max(x, 0), columns - 1), min(max(y, 0), rows - 1)
+    inside = pixels[top : max(y + height, top + 1), left : max(x + width, left + 1)]
+    above = min(max(-y, 0), height - 1)
+    before = min(max(-x, 0), width - 1)
+    below, after = height - above - inside.shape[0], width - before - inside.shape[1]
+    whole = cv2.copyMakeBorder(inside, above, below, before, after, cv2.BORDER_REPLICATE)
+    return sampled_mean(cast(Pixels, whole), shape)
