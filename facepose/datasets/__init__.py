@@ -5,7 +5,7 @@ from facepose.datasets.dataset import DIRECTIONS, Dataset, Example, Skipped, cla
 from facepose.datasets.drawn import draw_head, drawn_heads
 from facepose.datasets.loading import load_archive, load_dataset
 from facepose.datasets.saving import save_dataset
-from facepose.datasets.splits import folds_by_person, hold_out
+from facepose.datasets.splits import folds_by_person, last_stretch
 
 __all__ = [
     "DIRECTIONS",
@@ -17,7 +17,7 @@ __all__ = [
     "draw_head",
     "drawn_heads",
     "folds_by_person",
-    "hold_out",
+    "last_stretch",
     "load_archive",
     "load_dataset",
     "save_dataset",

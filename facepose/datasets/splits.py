@@ -31,16 +31,11 @@ def folds_by_person(dataset: Dataset, count: int, seed: int) -> list[tuple[Datas
     ]
 
 
-def hold_out(dataset: Dataset, fraction: float, seed: int) -> tuple[Dataset, Dataset]:
-    """Set aside about `fraction` of each class, and return (rest, held).
-
-    A class of two or more is on both sides; a class's only example stays in the rest.
-    """
-    if not 0 <= fraction < 1:
-        raise FaceposeError(f"the part to hold out must be from 0 to under 1, not {fraction}")
+def last_stretch(dataset: Dataset, share: float) -> tuple[Dataset, Dataset]:
+    """Set aside the last `share` of each class's examples, rounded down: (rest, held)."""
     held: list[int] = []
-    for members in _by_class(dataset, seed) if fraction else ():
-        held += members[: min(max(round(fraction * len(members)), 1), len(members) - 1)]
+    for members in map(sorted, _by_class(dataset, 0)):
+        held += members[len(members) - int(share * len(members)) :]
     return _split(dataset, held)
 
 

@@ -73,11 +73,11 @@ class Model:
         return [self.judge(view, mirrored) for view in views(read, self.preparation, locator)]
 
     def judge(self, view: View, mirrored: bool = False) -> Face:
-        window = view.window[:, ::-1] if mirrored else view.window
+        view = view.mirrored() if mirrored else view
         if self.readout == "angles" and view.sighting:
             yaw = -view.sighting.yaw if mirrored else view.sighting.yaw
-            return self.from_angles(view._replace(window=window), yaw, view.sighting.pitch)
-        return self._face(self.standings(window[None])[0].tolist(), view._replace(window=window))
+            return self.from_angles(view, yaw, view.sighting.pitch)
+        return self._face(self.standings(view.window[None])[0].tolist(), view)
 
     def from_angles(
         self,

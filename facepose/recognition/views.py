@@ -16,6 +16,9 @@ class View(NamedTuple):
     box: Box  # the face, or the whole picture, at full resolution
     sighting: Sighting | None = None
 
+    def mirrored(self) -> "View":
+        return self._replace(window=self.window[:, ::-1])
+
 
 def whole_view(picture: Picture, preparation: Preparation) -> View:
     return View(preparation.whole(picture), Box(0, 0, *picture.size))

@@ -1,0 +1,1 @@
+"""Frame sources, the tracker, steadying, gestures and teaching."""

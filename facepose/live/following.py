@@ -1,0 +1,68 @@
+"""Staying with one face from frame to frame, and searching only when there is none."""
+
+import math
+
+from facepose.imaging.reading import Pixels
+from facepose.imaging.window import Box, cut
+from facepose.recognition.locator import Locator, Sighting
+
+SEARCH_EVERY = 0.19  # seconds
+# How long a lost face's place is kept from a face elsewhere, and from one in the background.
+_KEPT_FROM_PEERS, _KEPT_FROM_SMALLER = 0.18, 1.5
+_SMALLER = 0.7
+# Following needs little evidence, so a face that stays doubtful is shown to the finder again.
+_DOUBTFUL, _DOUBT_FOR, _LEAST_TO_CONFIRM = 2.0, 0.25, -1.0
+
+
+class Follower:
+    def __init__(self, locator: Locator) -> None:
+        self._locator = locator
+        self._box: Box | None = None
+        self._seen = self._trusted = self._searched = -math.inf
+        self._lost = True
+
+    def update(self, pixels: Pixels, time: float) -> Sighting | None:
+        """The first face to appear, for as long as it stays."""
+        if time - self._seen > _KEPT_FROM_SMALLER and self._lost:
+            self._box = None
+        sighting = self._follow(pixels, self._box, time) if self._box else None
+        if sighting is None and (not self._lost or time - self._searched >= SEARCH_EVERY):
+            self._searched = time
+            sighting = self._search(pixels, time)
+        self._lost = sighting is None
+        if sighting:
+            self._box, self._seen = sighting.box, time
+        return sighting
+
+    def _follow(self, pixels: Pixels, box: Box, time: float) -> Sighting | None:
+        sighting = self._locator.follow(pixels, box)
+        if sighting is None:
+            return None
+        if sighting.evidence < _DOUBTFUL:
+            if time - self._trusted < _DOUBT_FOR:
+                return sighting
+            if self._lost or not self._confirmed(pixels, sighting.box):
+                return None
+        self._trusted = time
+        return sighting
+
+    def _confirmed(self, pixels: Pixels, box: Box) -> bool:
+        surroundings = cut(pixels, box.window(2.0), (90, 96))
+        return bool(self._locator.find(surroundings, _LEAST_TO_CONFIRM))
+
+    def _search(self, pixels: Pixels, time: float) -> Sighting | None:
+        faces = self._locator.find(pixels)
+        if last := self._box:
+            faces.sort(key=lambda face: math.dist(face.box.centre, last.centre))
+            faces = [face for face in faces if time - self._seen >= _wait_for(face.box, last)]
+        if not faces:
+            return None
+        self._trusted = time
+        # Judged as every later frame will be, so that the angles do not jump.
+        return self._locator.look(pixels, [faces[0].box])[0]
+
+
+def _wait_for(box: Box, lost: Box) -> float:
+    if box.height < _SMALLER * lost.height:
+        return _KEPT_FROM_SMALLER
+    return 0.0 if math.dist(box.centre, lost.centre) < lost.height else _KEPT_FROM_PEERS

@@ -1,0 +1,87 @@
+"""Guided capture: for each class a countdown, then a few seconds of examples."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PIL import Image
+
+from facepose.datasets import DIRECTIONS, Example, class_key
+from facepose.errors import FaceposeError
+from facepose.imaging.preparation import CMU_SIZES, Preparation
+from facepose.imaging.reading import Pixels
+from facepose.imaging.window import Box, cut
+from facepose.recognition.face import NO_FACE, UNSURE
+from facepose.recognition.windows import Shot
+from facepose.viz.files import encoded
+
+USUAL_CLASSES = DIRECTIONS[:4]
+COUNTDOWN, CAPTURE = 2.0, 3.5  # seconds
+MAX_NAME = 60
+
+_SHOTS_A_SECOND = 15
+
+
+class Cue(NamedTuple):
+    label: str
+    capturing: bool
+    remaining: float  # seconds
+
+    @property
+    def words(self) -> str:
+        pose = f"look {self.label}" if self.label in DIRECTIONS else self.label
+        if self.capturing:
+            return f"{pose[0].upper()}{pose[1:]}, and move a little"
+        return f"Get ready: {pose} in {math.ceil(self.remaining)}"
+
+
+class Lesson:
+    """Give `duration` to share a recording's seconds evenly among the classes."""
+
+    def __init__(
+        self, classes: Sequence[str], duration: float | None = None, mirrored: bool = False
+    ) -> None:
+        self.classes, self._mirrored = class_names(classes), mirrored
+        self._each = duration / len(classes) if duration else COUNTDOWN + CAPTURE
+        self._start: float | None = None
+        self._last_shot = -math.inf
+
+    def cue(self, time: float) -> Cue | None:
+        """What to ask for now, or None when the lesson is over. The first call starts it."""
+        self._start = time if self._start is None else self._start
+        number, into = divmod(time - self._start, self._each)
+        if not 0 <= number < len(self.classes):
+            return None
+        countdown = self._each * COUNTDOWN / (COUNTDOWN + CAPTURE)
+        capturing = into >= countdown
+        remaining = (self._each if capturing else countdown) - into
+        return Cue(self.classes[int(number)], capturing, remaining)
+
+    def capture(self, pixels: Pixels, face: Box, time: float) -> Example | None:
+        """An example from this frame, if one is due: a small grey head-and-shoulders picture."""
+        cue = self.cue(time)
+        if not (cue and cue.capturing and time - self._last_shot > 0.9 / _SHOTS_A_SECOND):
+            return None
+        self._last_shot = time
+        portrait = cut(pixels, Preparation("portrait").region(face), CMU_SIZES[0][::-1])
+        window = Preparation("face").around(pixels, face)
+        if self._mirrored:
+            portrait, window = portrait[:, ::-1], window[:, ::-1]
+        shot = Shot(encoded(Image.fromarray(portrait)), window)
+        return Example(f"{cue.label} at {time:.2f} s", cue.label, None, shot)
+
+
+def class_names(names: Sequence[str]) -> tuple[str, ...]:
+    """Names as they were typed, tidied and checked."""
+    keys = [class_key(name) for name in names]
+    for key in keys:
+        if not 0 < len(key) <= MAX_NAME:
+            raise FaceposeError(f"a class's name must have 1 to {MAX_NAME} characters")
+        if key in (NO_FACE, UNSURE):
+            raise FaceposeError(f"{key}: is an answer of the tracker's, so it cannot be a class")
+        if keys.count(key) > 1:
+            raise FaceposeError(f"{key}: two classes cannot have the same name")
+    return tuple(
+        key if key in DIRECTIONS else " ".join(name.split())
+        for key, name in zip(keys, names, strict=True)
+    )

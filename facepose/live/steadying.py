@@ -1,0 +1,44 @@
+"""From each frame's scores to a direction that does not flicker."""
+
+import math
+
+from facepose.recognition.face import NO_FACE, UNSURE, Face
+
+# A rival must outscore the steady direction by this factor: about 2° past a boundary.
+_MARGIN = 2.4
+_UNSURE_BELOW, _SURE_ABOVE = 0.35, 0.55
+# A rival whose lead has fallen to this share of its peak is a swing on its way back.
+_RECEDING = 0.75
+_CLOCK_SLACK = 1e-3
+
+
+class Steadier:
+    """`direction` changes when another has held for `hold` seconds, or a face appears."""
+
+    def __init__(self, hold: float) -> None:
+        self.hold = hold
+        self.direction = NO_FACE
+        self._rival = NO_FACE
+        self._since = self._peak = 0.0
+
+    def update(self, face: Face | None, time: float, gesturing: bool = False) -> str:
+        rival, lead = self._challenger(face)
+        if rival != self._rival or (gesturing and face):
+            self._rival, self._since, self._peak = rival, time, lead
+        self._peak = max(self._peak, lead)
+        needed = 2 * self.hold if lead < _RECEDING * self._peak else self.hold
+        if time - self._since + _CLOCK_SLACK >= needed or self.direction == NO_FACE:
+            self.direction = rival
+        return self.direction
+
+    def _challenger(self, face: Face | None) -> tuple[str, float]:
+        """The answer that this frame argues for, and the logarithm of its lead."""
+        if face is None:
+            return NO_FACE, 0.0
+        top = face.scores[face.direction]
+        if top < (_SURE_ABOVE if self.direction == UNSURE else _UNSURE_BELOW):
+            return UNSURE, 0.0
+        steady = face.scores.get(self.direction, 0.0)
+        if top < _MARGIN * steady:
+            return self.direction, 0.0
+        return face.direction, math.log(top / max(steady, 1e-300))

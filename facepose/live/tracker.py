@@ -1,0 +1,137 @@
+"""A steady head direction, and gestures, from a stream of frames."""
+
+import math
+from dataclasses import dataclass
+from time import monotonic
+from typing import Any
+
+from facepose.errors import FaceposeError
+from facepose.imaging.reading import Picture, PictureSource, read_picture
+from facepose.live.calibration import Calibration, Calibrator
+from facepose.live.following import Follower
+from facepose.live.gestures import GestureReader
+from facepose.live.steadying import Steadier
+from facepose.recognition.directions import REST_PITCH, TURN
+from facepose.recognition.face import Face
+from facepose.recognition.model import Model, load
+from facepose.recognition.views import face_view, whole_view
+
+HOLD = 0.13
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    """`direction` is the steady value: a class, `unsure` or `no_face`. `face` is this frame's.
+
+    `events` holds the new direction if it has just changed, and `nod` or `shake` once each.
+    """
+
+    direction: str
+    face: Face | None
+    events: list[str]
+
+    def as_json(self) -> dict[str, Any]:
+        return {"direction": self.direction, "face": self.face and self.face.as_json()}
+
+
+class Tracker:
+    """Follows the first face that appears, until it leaves.
+
+    A direction must last `hold` seconds to count. `turn` is the yaw, in degrees, that counts as
+    left or right; up and down scale with it. `mirrored` declares frames that are mirror images.
+    `turn` and `calibration` need a model that gives angles, as `webcam` does.
+    """
+
+    def __init__(
+        self,
+        model: Model | None = None,
+        *,
+        hold: float = HOLD,
+        turn: float | None = None,
+        mirrored: bool = False,
+        calibration: Calibration | None = None,
+    ) -> None:
+        self.model, self.mirrored = model or load(), mirrored
+        if turn is not None or calibration:
+            self._need_angles()
+        self.turn = TURN if turn is None else turn
+        if not 1 <= self.turn <= 90:
+            raise FaceposeError("turn must be from 1 to 90 degrees")
+        self._calibrator = Calibrator(calibration)
+        self._steadier = Steadier(HOLD)
+        self.hold = hold
+        self._reported: str | None = None
+        self._restart()
+
+    @property
+    def hold(self) -> float:
+        return self._steadier.hold
+
+    @hold.setter
+    def hold(self, seconds: float) -> None:
+        if not 0 <= seconds < math.inf:
+            raise FaceposeError("hold must be 0 seconds or more")
+        self._steadier.hold = seconds
+
+    @property
+    def calibration(self) -> Calibration | None:
+        """The neutral pose, once it is known. The angles of each `face` are measured from it."""
+        return None if self._calibrator.waiting else self._calibrator.calibration
+
+    def calibrate(self) -> None:
+        """Make the present pose the neutral one, or the next if there is no face yet."""
+        self._need_angles()
+        self._calibrator.request()
+        self._steadier = Steadier(self.hold)
+
+    def update(self, frame: PictureSource, time: float | None = None) -> State:
+        """Take a frame (grey, RGB or BGR) and its time in seconds, which is now by default.
+
+        A time earlier than the last starts afresh, as for a new clip.
+        """
+        time = monotonic() if time is None else float(time)
+        if not math.isfinite(time):
+            raise FaceposeError("a frame's time must be a number of seconds")
+        picture = read_picture(frame)
+        if time < self._time:
+            self._restart()
+        self._time = time
+        face, gesture = self._look(picture, time)
+        direction = self._steadier.update(face, time, self._gestures.underway)
+        events = [direction] if direction != self._reported else []
+        self._reported = direction
+        return State(direction, face, [*events, gesture] if gesture else events)
+
+    def _restart(self) -> None:
+        self._time = -math.inf
+        self._follower = Follower(self.model.locator)
+        self._gestures = GestureReader()
+        self._steadier = Steadier(self.hold)
+        self._calibrator.lose_face()
+
+    def _look(self, picture: Picture, time: float) -> tuple[Face | None, str | None]:
+        model = self.model
+        if model.preparation.takes_whole(picture):
+            return model.judge(whole_view(picture, model.preparation), self.mirrored), None
+        sighting = self._follower.update(picture.pixels, time)
+        if sighting is None:
+            self._calibrator.lose_face()
+            return None, None
+        yaw, pitch = -sighting.yaw if self.mirrored else sighting.yaw, sighting.pitch
+        gesture = self._gestures.update(time, yaw, pitch)
+        view = face_view(picture, sighting, model.preparation)
+        if model.readout != "angles":
+            return model.judge(view, self.mirrored), gesture
+        self._calibrator.see(time, yaw, pitch)
+        rest_pitch = REST_PITCH
+        if neutral := self._calibrator.calibration:
+            yaw, pitch, rest_pitch = yaw - neutral.yaw, pitch - neutral.pitch, 0.0
+        view = view.mirrored() if self.mirrored else view
+        return model.from_angles(view, yaw, pitch, self.turn, rest_pitch), gesture
+
+    def _need_angles(self) -> None:
+        if self.model.readout != "angles":
+            raise FaceposeError(
+                f"{self.model.name}: gives no angles, so it takes no calibration or turn; "
+                "use webcam, or teach a model in this position"
+            )
