@@ -52,10 +52,10 @@ class EndlessExamples(ABC):
 
     def _non_face(self, rng: Generator) -> Head | None:
         kind = rng.random()
-        if kind < 0.65 and self.false_finds:
+        if kind < 0.8 and self.false_finds:
             head = Head(self.false_finds[rng.integers(len(self.false_finds))], blank(255))
             return head.mirrored() if rng.random() < 0.5 else head
-        return self._decoys[rng.integers(len(self._decoys))] if kind < 0.88 else None
+        return self._decoys[rng.integers(len(self._decoys))] if kind < 0.95 else None
 
 
 class PoseExamples(EndlessExamples):
@@ -78,10 +78,10 @@ class PoseExamples(EndlessExamples):
     def _example(self, rng: Generator) -> tuple[Plane, list[float]]:
         rows, columns = INPUT_SHAPE
         kind = rng.random()
-        is_face, settled = kind < 0.8, kind < 0.56
+        is_face, settled = kind < 0.72, kind < 0.52
         dx, dy, zoom = rng.normal(0, (0.03, 0.03, 0.05) if settled else (0.1, 0.1, 0.17))
-        head = self._head(rng) if kind < 0.84 else self._non_face(rng)
-        if 0.8 <= kind < 0.84:  # an ear, a neck or a nose alone is not a face
+        head = self._head(rng) if kind < 0.77 else self._non_face(rng)
+        if 0.72 <= kind < 0.77:  # an ear, a neck or a nose alone is not a face
             angle, close_up = rng.uniform(0, 2 * math.pi), rng.random() < 0.4
             zoom = rng.uniform(0.85, 1.3) if close_up else rng.uniform(-0.2, 0.7)
             away = math.exp(zoom) * (rng.uniform(0, 0.5) if close_up else rng.uniform(0.52, 0.8))

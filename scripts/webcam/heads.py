@@ -52,7 +52,7 @@ class HeadMaker:
     def _sitter(self, rng: Generator) -> Head:
         head = self.sitters[_draw(self._sitter_odds, rng)]
         if abs(head.yaw) < 30 and head.pitch > 20 and rng.random() < 0.45:
-            head = nodded(head, rng.uniform(6, 26))
+            head = nodded(head, rng.uniform(6, 32))
         if rng.random() < 0.4:
             head = paint.hair(head, rng)
         return head

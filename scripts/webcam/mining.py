@@ -19,7 +19,7 @@ def false_finds(
     found: list[tuple[float, Pixels, Box]] = []
     for index in rng.integers(len(backgrounds), size=pictures):
         picture = _varied(backgrounds[index], rng)
-        proposals = finder.propose(picture, -2.2, most=5)
+        proposals = finder.propose(picture, -2.6, most=7)
         if pose is None:
             found += [(logit, picture, box) for box, logit in proposals]
             continue
@@ -28,7 +28,7 @@ def false_finds(
         looks = locator.look(picture, [look.box for look in looks])
         found += [(look.evidence, picture, look.box) for look in looks]
     found.sort(key=lambda find: -find[0])
-    kept = found[: len(found) // 2] if pose else found
+    kept = found[: len(found) // 3] if pose else found[: len(found) * 2 // 3]
     return [onto_canvas(picture, box, cv2.BORDER_REFLECT) for _, picture, box in kept]
 
 
@@ -36,6 +36,9 @@ def _varied(picture: Pixels, rng: Generator) -> Pixels:
     """Turned, stretched or inverted, a few thousand backgrounds never run out of new shapes."""
     if rng.random() < 0.25:
         picture = 255 - picture
+    if rng.random() < 0.5:
+        size = np.rint(np.multiply(picture.shape[::-1], rng.uniform(0.7, 1.3, 2))).astype(int)
+        picture = np.asarray(cv2.resize(picture, size.tolist()), np.uint8)
     if rng.random() < 0.6:
         rows, columns = picture.shape
         turn = cv2.getRotationMatrix2D(

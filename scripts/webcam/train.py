@@ -27,7 +27,7 @@ KINDS = {
     "finder": (new_finder, FinderExamples, finder_error),
     "pose": (new_pose, PoseExamples, pose_error),
 }
-MOST_FALSE_FINDS = 20_000
+MOST_FALSE_FINDS = 30_000
 
 
 def trained(work: Path, kind: str) -> nn.Network:
@@ -85,7 +85,7 @@ def main() -> None:
         if (args.work / "finder.npz").exists():
             finder = Finder(trained(args.work, "finder"))
             pose = network.folded(sample) if args.kind == "pose" else None
-            mined = false_finds(backgrounds, finder, pose, 250, rng)
+            mined = false_finds(backgrounds, finder, pose, 320, rng)
             examples.false_finds = (mined + examples.false_finds)[:MOST_FALSE_FINDS]
         bar.set_postfix(error=f"{epoch.error:.4f}", mined=len(examples.false_finds), refresh=False)
         bar.update()
