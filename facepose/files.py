@@ -4,6 +4,7 @@ import os
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from facepose.errors import FaceposeError
@@ -26,6 +27,17 @@ def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
     with _scratch_beside(path) as (_, target):
         if target.exists() and any(Path(i).exists() and target.samefile(i) for i in inputs):
             raise FaceposeError(f"{path}: is also an input; choose another name for the output")
+
+
+def unused_name(path: Path, taken: dict[str, int]) -> Path:
+    """`path`, numbered if need be to miss every file and every name that `taken` has handed out."""
+    key = path.name.casefold()
+    for number in count(taken.get(key, 0) + 1):
+        name = path if number == 1 else path.with_stem(f"{path.stem}-{number}")
+        if name.name.casefold() not in taken and not os.path.lexists(name):
+            break
+    taken[name.name.casefold()], taken[key] = 1, number
+    return name
 
 
 @contextmanager

@@ -12,8 +12,9 @@ SHA256 = "01a8b6cc58ac2f825f72abd6cf2b393df067c6529d96f7a90b22dede71b142cc"
 TARGETS = ("direction", "expression", "eyes", "person")
 NAME_FORM = "person_direction_expression_eyes"
 
+_EXPRESSIONS, _EYES = ("neutral", "happy", "sad", "angry"), ("open", "sunglasses")
 _NAME = re.compile(
-    r"(.+)_(left|straight|right|up|down)_(neutral|happy|sad|angry)_(open|sunglasses)"
+    rf"(.+)_(left|straight|right|up|down)_({'|'.join(_EXPRESSIONS)})_({'|'.join(_EYES)})"
     r"(?:_([24]))?\.\w+"
 )
 
@@ -33,6 +34,12 @@ def cmu_name(path: str) -> CmuName | None:
     """What a name like `an2i/an2i_left_happy_open_4.pgm` says; None for any other name."""
     match = _NAME.fullmatch(path.rpartition("/")[2].lower())
     return match and CmuName(match[1], match[2], match[3], match[4], int(match[5] or 1))
+
+
+def target_of(classes: Iterable[str], people: Iterable[str]) -> str:
+    """The target that a model with these classes, trained on these people, has learnt."""
+    labels = {"expression": _EXPRESSIONS, "eyes": _EYES, "person": people}
+    return next((name for name in labels if set(classes) == set(labels[name])), "direction")
 
 
 def without_copies(paths: Iterable[str], groups: Iterable[object]) -> list[str]:

@@ -9,6 +9,10 @@ from numpy.typing import NDArray
 Array = NDArray[np.floating[Any]]
 Shape = tuple[int, ...]
 
+# glibc hands large freed blocks back to the system, so each batch would fault its pages in anew.
+# Once it has freed one block this large, it keeps smaller ones for reuse. No page is touched.
+np.empty(31 << 20, np.uint8)
+
 
 def column_sums(rows: Array) -> Array:
     """`rows.sum(axis=0)`, as a matrix product because that is several times faster."""

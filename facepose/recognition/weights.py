@@ -48,11 +48,11 @@ def draw_weights(model: Model, epochs: Sequence[int] = ()) -> Image.Image:
     return weight_sheet(_title(model), panels, common_scale(panels))
 
 
-def animate_weights(model: Model, path: PathLike) -> None:
+def animate_weights(model: Model, path: PathLike, epochs: Sequence[int] = ()) -> None:
     """Write a GIF of the weights forming, from the model's snapshots."""
     if not model.snapshots:
         raise FaceposeError(f"{model.name}: has no snapshots of its training to animate")
-    panels = [_panel(model, epoch) for epoch in model.snapshots]
+    panels = [_panel(model, epoch) for epoch in epochs or model.snapshots]
     scale = common_scale(panels)
     save_animation([weight_sheet(_title(model), [panel], scale) for panel in panels], path)
 

@@ -1,0 +1,5 @@
+import sys
+
+from facepose.cli import main
+
+sys.exit(main())

@@ -1,0 +1,39 @@
+"""Reading DATA for a command, and telling what was left out of it."""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Sequence
+
+from facepose.cli.printing import note
+from facepose.datasets import TARGETS, Dataset, Skipped, load_dataset
+from facepose.recognition.windows import NO_FACE_FOUND
+
+DATA_HELP = "a folder, an archive, a CSV, a .list, or the name cmu"
+
+
+def add_data_options(parser: argparse.ArgumentParser, target: str | None = "direction") -> None:
+    add = parser.add_argument
+    add("--target", choices=TARGETS, default=target, help="the label to take from CMU pictures")
+    add("--pictures", metavar="DIR", help="another place to look for the files of a list or CSV")
+
+
+def read_data(name: str, args: argparse.Namespace, part: str | None) -> Dataset:
+    data = load_dataset(name, target=args.target, pictures=args.pictures, part=part, progress=True)
+    if data.part:
+        note(f"{name}: taking its {data.part} part")
+    return data
+
+
+def report_skipped(skipped: Sequence[Skipped]) -> int:
+    """Name every lost example, and count the files that never were any. Return the exit status."""
+    harmless = defaultdict(list)
+    for skip in skipped:
+        if skip.harmless and skip.reason != NO_FACE_FOUND:
+            harmless[skip.reason].append(skip.name)
+        else:
+            note(f"Left out {skip.name}: {skip.reason}")
+    if lost := len(skipped) - sum(map(len, harmless.values())):
+        note(f"{lost} left out in all.")
+    for reason, (first, *more) in harmless.items():
+        note(f"Ignored {first}{f' and {len(more)} like it' * bool(more)}: {reason}")
+    return int(any(not skip.harmless for skip in skipped))

@@ -1,0 +1,25 @@
+"""Save a model as ONNX, or as a network for the course's facetrain."""
+
+import argparse
+from pathlib import Path
+
+from facepose.cli import options
+from facepose.cli.printing import note, say
+from facepose.files import check_output
+from facepose.recognition.exporting import export
+from facepose.recognition.model import model_path
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_model(parser)
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.onnx|OUT.net")
+
+
+def run(args: argparse.Namespace) -> int:
+    model = options.chosen_model(args)
+    check_output(args.output, [model_path(args.model)])
+    export(model, args.output)
+    say(f"Wrote {args.output}")
+    if args.output.suffix.lower() == ".net":
+        note(f"It stores no class names. Open it with --classes {','.join(model.classes)}")
+    return 0

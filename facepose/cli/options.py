@@ -1,0 +1,66 @@
+"""Options that several commands share."""
+
+import argparse
+import math
+from collections.abc import Callable
+from typing import TypeVar
+
+from facepose.recognition.model import Model, load
+
+Number = TypeVar("Number", int, float)
+
+
+def number(
+    kind: type[Number], least: float = 0, most: float = math.inf
+) -> Callable[[str], Number]:
+    def parse(text: str) -> Number:
+        try:
+            value = kind(text.replace(",", ".") if text.startswith("0,") else text)
+            if least <= value <= most and math.isfinite(value):
+                return value
+        except (ValueError, OverflowError):
+            pass
+        span = f"of {least:g} or more" if most == math.inf else f"from {least:g} to {most:g}"
+        raise argparse.ArgumentTypeError(f"must be a {'whole ' * (kind is int)}number {span}")
+
+    return parse
+
+
+def counts(text: str) -> tuple[int, ...]:
+    """`30,10` as (30, 10)."""
+    return tuple(map(number(int, 1), text.split(",")))
+
+
+def names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def add_model(parser: argparse.ArgumentParser, default: str = "webcam") -> None:
+    parser.add_argument(
+        "-m", "--model", default=default, help=f"a file, webcam or textbook (default: {default})"
+    )
+    parser.add_argument(
+        "--classes", type=names, metavar="A,B", help="the names of a .net file's outputs, in order"
+    )
+
+
+def chosen_model(args: argparse.Namespace) -> Model:
+    return load(args.model, classes=args.classes)
+
+
+def add_mirrored(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--mirrored", action="store_true", help="the source is a mirror image, as many selfies are"
+    )
+
+
+def add_formats(parser: argparse.ArgumentParser, *formats: str) -> None:
+    group = parser.add_mutually_exclusive_group()
+    for name in formats:
+        group.add_argument(f"--{name}", action="store_true", help=f"print {name.upper()} lines")
+
+
+def add_seed(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--seed", type=number(int, 0, 2**32), default=0, help="one seed gives one result"
+    )

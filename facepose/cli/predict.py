@@ -1,0 +1,94 @@
+"""Say which way each face is turned, largest face first. Left and right are the person's own."""
+
+import argparse
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from facepose.cli import options
+from facepose.cli.faces import FACE_COLUMNS, face_cells, face_words
+from facepose.cli.printing import note, say, say_csv, say_json
+from facepose.errors import FaceposeError
+from facepose.files import check_output, unused_name
+from facepose.imaging.reading import pictures_in, read_picture
+from facepose.recognition.face import NO_FACE, Face
+from facepose.recognition.parallel import in_order
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("pictures", nargs="+", metavar="PICTURE|FOLDER")
+    options.add_model(parser)
+    options.add_formats(parser, "json", "csv")
+    options.add_mirrored(parser)
+    parser.add_argument("--draw", type=Path, metavar="DIR", help="save annotated copies here")
+
+
+def run(args: argparse.Namespace) -> int:
+    model = options.chosen_model(args)
+    files = [file for given in args.pictures for file in _files(given)]
+    copies = _copy_names(files, args.draw) if args.draw else {}
+
+    def answer(index: int) -> list[Face]:
+        file = files[index]
+        if os.path.isdir(file):  # noqa: PTH112 (a Path fails on overlong names)
+            raise FaceposeError(f"{file}: holds no pictures")
+        faces = model.predict(file, mirrored=args.mirrored)
+        if copies:
+            _draw(file, faces, copies[index], args.mirrored)
+        return faces
+
+    if args.csv:
+        say_csv(["file", "direction", *FACE_COLUMNS, "error"])
+    status = 0
+    for file, result in zip(files, in_order(answer, range(len(files))), strict=True):
+        if isinstance(result, FaceposeError):
+            status = 1
+            _print_error(file, result, args)
+        else:
+            _print_faces(file, result, args)
+    return status
+
+
+def _files(given: str) -> Iterator[str]:
+    found = pictures_in(given) if os.path.isdir(given) else []  # noqa: PTH112
+    return map(str, found or [given])
+
+
+def _copy_names(files: list[str], folder: Path) -> dict[int, Path]:
+    check_output(folder / "annotated.png.part")
+    taken: dict[str, int] = {}
+    return {
+        index: unused_name(folder / f"{path.stem[:200]}{_copy_suffix(path)}", taken)
+        for index, path in enumerate(map(Path, files))
+    }
+
+
+def _copy_suffix(original: Path) -> str:
+    return ".png" if original.suffix.lower() in (".png", ".pgm", ".gif", ".bmp") else ".jpg"
+
+
+def _draw(file: str, faces: list[Face], copy: Path, mirrored: bool) -> None:
+    from PIL import Image
+
+    from facepose.viz.files import save_picture
+    from facepose.viz.overlay import annotated
+
+    save_picture(Image.fromarray(annotated(read_picture(file), faces, mirrored=mirrored)), copy)
+
+
+def _print_faces(file: str, faces: list[Face], args: argparse.Namespace) -> None:
+    if args.json:
+        say_json({"file": file, "faces": [face.as_json() for face in faces]})
+    elif args.csv:
+        for face in faces or [None]:
+            say_csv([file, face.direction if face else NO_FACE, *face_cells(face), None])
+    else:
+        say(f"{file}: {'; '.join(map(face_words, faces)) or 'no face'}")
+
+
+def _print_error(file: str, error: FaceposeError, args: argparse.Namespace) -> None:
+    note(f"facepose: {error}")
+    if args.json:
+        say_json({"file": file, "error": str(error)})
+    elif args.csv:
+        say_csv([file, None, *face_cells(None), str(error)])

@@ -1,0 +1,61 @@
+"""The options that `train` and `crossvalidate` share."""
+
+import argparse
+from typing import Any
+
+from facepose.cli import options
+from facepose.cli.data import DATA_HELP, add_data_options, read_data
+from facepose.errors import FaceposeError
+from facepose.recognition.model import load
+from facepose.recognition.recipes import ERRORS, OPTIMISERS, RECIPES, chosen_recipe
+
+
+def _batch(text: str) -> int | None:
+    return None if text.lower() in ("all", "whole") else options.number(int, 1)(text)
+
+
+_CHANGES: dict[str, dict[str, Any]] = {
+    "framing": {"choices": ("face", "picture"), "help": "learn from the found face, or all of it"},
+    "hidden": {"type": options.counts, "metavar": "N[,N]", "help": "units in each hidden layer"},
+    "epochs": {"type": options.number(int, 1), "help": "passes over the examples"},
+    "batch": {"type": _batch, "metavar": "N|all", "help": "examples for each update"},
+    "rate": {"type": options.number(float), "help": "the learning rate"},
+    "momentum": {"type": options.number(float), "help": "the share of the last update to keep"},
+    "error": {"choices": ERRORS, "help": "the error function"},
+    "optimiser": {"choices": OPTIMISERS, "help": "the way to lower the error"},
+    "decay": {"type": options.number(float), "help": "the penalty on large weights"},
+    "slopes": {"type": options.number(float), "help": "the weight of the slope term"},
+    "tied": {"action": "store_true", "help": "make left and right mirror images"},
+    "facetrain": {"action": "store_true", "help": "scale inputs as facetrain does, for export"},
+}
+
+
+def add_training_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("data", metavar="DATA", help=DATA_HELP)
+    add("--recipe", choices=RECIPES, help="the network and its training (default: standard)")
+    add("--from", dest="start", metavar="MODEL", help="start from this model, such as webcam")
+    add("--validate", metavar="DATA", help="keep the weights that score best on this")
+    add_data_options(parser)
+    options.add_seed(parser)
+    changes = parser.add_argument_group("changes to the recipe")
+    for name, settings in _CHANGES.items():
+        changes.add_argument(f"--{name}", default=argparse.SUPPRESS, **settings)
+
+
+def training_arguments(args: argparse.Namespace, part: str | None) -> dict[str, Any]:
+    """The keyword arguments of the library's `train` and `crossvalidate`."""
+    changes = {name: value for name, value in vars(args).items() if name in _CHANGES}
+    try:
+        chosen_recipe(args.recipe, bool(args.start)).changed(**changes)
+    except FaceposeError as error:
+        args.usage_error(str(error))
+    return {
+        "start": args.start and load(args.start),
+        "data": read_data(args.data, args, part),
+        "validate": args.validate and read_data(args.validate, args, "validation"),
+        "recipe": args.recipe,
+        "seed": args.seed,
+        "progress": True,
+        **changes,
+    }

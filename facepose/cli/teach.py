@@ -1,0 +1,79 @@
+"""Learn your own poses. Each class has a 2 s countdown, then 3.5 s in which to hold the pose and
+move a little. A video file is shared evenly among the classes in the same way."""
+
+import argparse
+from pathlib import Path
+
+from facepose.cli import options
+from facepose.cli.printing import note, say
+from facepose.cli.watching import add_source, screen_if_possible
+from facepose.datasets import Dataset, Example, save_dataset
+from facepose.errors import FaceposeError
+from facepose.files import check_output
+from facepose.live.frames import Frames
+from facepose.live.lesson import USUAL_CLASSES, Lesson
+from facepose.live.preview import preview
+from facepose.live.screen import QUIT, Screen
+from facepose.live.sources import open_frames
+from facepose.live.teaching import teach
+from facepose.live.tracker import Tracker
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_source(parser)
+    add = parser.add_argument
+    add("-o", "--output", type=Path, required=True, metavar="MODEL", help="the file to write")
+    add(
+        "--classes",
+        type=options.names,
+        default=USUAL_CLASSES,
+        metavar="A,B",
+        help=f"the poses, in the order asked for (default: {','.join(USUAL_CLASSES)})",
+    )
+    add("--examples", type=Path, metavar="OUT.zip", help="also save the captured pictures")
+    options.add_seed(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if len(args.classes) < 2:
+        args.usage_error("--classes needs two names or more, with commas between")
+    if args.examples and args.examples.resolve() == args.output.resolve():
+        args.usage_error("--examples and --output must be different files")
+    for output in filter(None, [args.output, args.examples]):
+        check_output(output, [args.source])
+    with open_frames(args.source) as frames, screen_if_possible(args) as screen:
+        lesson = Lesson(args.classes, frames.duration, args.mirrored)
+        examples = _capture(frames, lesson, screen, args.mirrored)
+    data = Dataset(args.source, tuple(examples), lesson.classes)
+    if args.examples:
+        save_dataset(data, args.examples)
+    for label in set(lesson.classes).difference(example.label for example in examples):
+        raise FaceposeError(f"no face was seen while asking for {label}; no model was saved")
+    model, evaluation = teach(data, seed=args.seed)
+    model.save(args.output)
+    say(f"Saved {args.output}, taught on {len(data)} frames.")
+    if evaluation:
+        say(
+            f"Right on {evaluation.accuracy:.0%} of the last {evaluation.count}, which were kept "
+            "back. They show the person seen in training."
+        )
+    note(f"Try it: facepose live -m {args.output}")
+    return 0
+
+
+def _capture(
+    frames: Frames, lesson: Lesson, screen: Screen | None, mirrored: bool
+) -> list[Example]:
+    tracker, examples, spoken = Tracker(mirrored=mirrored), [], ""
+    for pixels, time in frames:
+        if not (cue := lesson.cue(time)):
+            break
+        face = tracker.update(pixels, time).face
+        if face and (example := lesson.capture(pixels, face.box, time)):
+            examples.append(example)
+        if cue.words != spoken:
+            note(spoken := cue.words)
+        hint = "Q: give up" if face else "No face in view"
+        if screen and screen.show(preview(pixels, face, cue.words, hint, mirrored), time) == QUIT:
+            raise KeyboardInterrupt
+    return examples

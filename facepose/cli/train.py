@@ -1,0 +1,68 @@
+"""Train a model on labelled pictures. Ctrl-C stops early and keeps the weights so far."""
+
+import argparse
+from pathlib import Path
+
+from facepose.cli import INTERRUPTED, options
+from facepose.cli.data import report_skipped
+from facepose.cli.printing import note, say
+from facepose.cli.recipe_options import add_training_options, training_arguments
+from facepose.cli.scores import report_overlap
+from facepose.cli.stopping import stop_requests
+from facepose.files import check_output, unused_name
+from facepose.recognition.evaluation import evaluate
+from facepose.recognition.model import Model, model_path
+from facepose.recognition.training import Progress, train
+from facepose.viz.curves import learning_curve, sparkline
+from facepose.viz.files import check_picture_name, save_picture
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_training_options(parser)
+    add = parser.add_argument
+    add("-o", "--output", type=Path, required=True, metavar="MODEL", help="the .npz to write")
+    add("--curve", type=Path, metavar="OUT.png", help="also draw the learning curve")
+    add(
+        "--snapshots",
+        type=options.counts,
+        metavar="N,N",
+        help="the epochs whose weights to keep for drawing (default: 1, 2, 3, 5, 10, 20, …)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.output.suffix.lower() in (".net", ".onnx"):
+        args.usage_error("a model is an .npz file; facepose export makes .net and .onnx from one")
+    if args.curve and args.curve.resolve() == args.output.resolve():
+        args.usage_error("--curve and --output must be different files")
+    arguments = training_arguments(args, "train")
+    data, held = arguments["data"], arguments["validate"]
+    inputs = [*data.files, *(held.files if held else ()), model_path(args.start or "webcam")]
+    check_output(args.output, inputs)
+    if args.curve:
+        check_picture_name(args.curve)
+        check_output(args.curve, inputs)
+    note(f"Training on {len(data)} pictures of {', '.join(data.classes):.200}")
+    epochs: list[Progress] = []
+    with stop_requests(polite=lambda: bool(epochs)) as stop:
+        model = train(**arguments, snapshots=args.snapshots, watch=epochs.append, stop=stop)
+    output = unused_name(args.output, {}) if stop.is_set() else args.output
+    model.save(output)
+    status = report_skipped(model.left_out)
+    _print_curve(model)
+    if args.curve:
+        save_picture(learning_curve(model.history), args.curve)
+    if stop.is_set():
+        say(f"Stopped after epoch {len(model.history)}. Saved the weights so far as {output}")
+        return INTERRUPTED
+    if held:
+        evaluation = evaluate(model, held)
+        report_overlap(evaluation, "validation")
+        note(f"Right on {evaluation.accuracy:.1%} of the validation data, which chose the weights.")
+    say(f"Saved {output}")
+    return status
+
+
+def _print_curve(model: Model) -> None:
+    errors = [epoch.error for epoch in model.history]
+    note(f"Error {errors[0]:.3f} {sparkline(errors)} {errors[-1]:.3f} in {len(errors)} epochs")

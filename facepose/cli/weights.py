@@ -1,0 +1,29 @@
+"""Draw the hidden units as pictures, as in the book's figure 4.10. A .gif shows them forming."""
+
+import argparse
+from pathlib import Path
+
+from facepose.cli import options
+from facepose.cli.printing import say
+from facepose.files import check_output
+from facepose.recognition.model import model_path
+from facepose.recognition.weights import animate_weights, draw_weights
+from facepose.viz.files import save_picture
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_model(parser, "textbook")
+    add = parser.add_argument
+    add("-o", "--output", type=Path, default=Path("weights.png"), help="(default: weights.png)")
+    add("--epochs", type=options.counts, default=(), metavar="N,N", help="draw after these epochs")
+
+
+def run(args: argparse.Namespace) -> int:
+    model = options.chosen_model(args)
+    check_output(args.output, [model_path(args.model)])
+    if args.output.suffix.lower() == ".gif":
+        animate_weights(model, args.output, args.epochs)
+    else:
+        save_picture(draw_weights(model, args.epochs), args.output)
+    say(f"Wrote {args.output}")
+    return 0
