@@ -1,7 +1,7 @@
 """Train the recurrent network that reads nods and shakes, or measure it.
 
-    python -m scripts.gestures train
-    python -m scripts.gestures measure [DATA]
+python -m scripts.gestures train
+python -m scripts.gestures measure [DATA]
 """
 
 import argparse
@@ -118,7 +118,9 @@ def measure(data: Path | None) -> None:
         clips = [head_motion.clip(15, rate, rng) for _ in range(250)]
         for name, reader in readers.items():
             caught, false = score(reader, clips)
-            print(f"{rate} frames a second, {name}: caught {caught:.1%}, {false:.2f} false a minute")
+            print(
+                f"{rate} frames a second, {name}: caught {caught:.1%}, {false:.2f} false a minute"
+            )
     for path in sorted(data.glob("videos/*.[mg]*")) if data else ():
         tracker = facepose.Tracker()
         with facepose.open_frames(path) as frames:

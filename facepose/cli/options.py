@@ -10,9 +10,7 @@ from facepose.recognition.model import Model, load
 Number = TypeVar("Number", int, float)
 
 
-def number(
-    kind: type[Number], least: float = 0, most: float = math.inf
-) -> Callable[[str], Number]:
+def number(kind: type[Number], least: float = 0, most: float = math.inf) -> Callable[[str], Number]:
     def parse(text: str) -> Number:
         try:
             value = kind(text.replace(",", ".") if text.startswith("0,") else text)

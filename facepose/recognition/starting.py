@@ -1,6 +1,5 @@
 """The network that training starts from: a new one, or another model's with new outputs."""
 
-
 from facepose import nn
 from facepose.errors import FaceposeError
 from facepose.imaging.window import INPUT_SHAPE

@@ -17,6 +17,11 @@ def stretched(values: Array) -> Pixels:
     return np.rint(255 * np.clip(values, 0, 1)).astype(np.uint8)
 
 
+def lamp_levels(hidden: Array) -> Array:
+    """Hidden outputs as brightnesses from 0 to 1."""
+    return np.clip(hidden.astype(float) / max(hidden.max(), 1), 0, 1)
+
+
 def evidence_map(window: Pixels, evidence: Array) -> Pixels:
     """The window tinted green where it speaks for the answer, and red where against."""
     strength = (evidence / (np.abs(evidence).max() or 1))[..., None]
@@ -58,7 +63,7 @@ def _lamps(hidden: Array) -> Image.Image:
     side = min(max(520 // across, 3), 72)
     lamps = Image.new("RGB", (across * side, math.ceil(len(hidden) / across) * side), "white")
     draw = ImageDraw.Draw(lamps)
-    for i, level in enumerate(np.clip(hidden / max(hidden.max(), 1), 0, 1)):
+    for i, level in enumerate(lamp_levels(hidden)):
         x, y = i % across * side, i // across * side
         draw.ellipse((x, y, x + side * 0.88, y + side * 0.88), (round(255 * level),) * 3, "grey")
     return lamps

@@ -1,7 +1,7 @@
 """Measure `webcam`: the figures of docs/model-card.md.
 
-    python -m scripts.webcam.measure DATA                 the data that is only reported on
-    python -m scripts.webcam.measure DATA --part tune     the slice for choosing thresholds
+python -m scripts.webcam.measure DATA                 the data that is only reported on
+python -m scripts.webcam.measure DATA --part tune     the slice for choosing thresholds
 """
 
 import argparse

@@ -1,0 +1,86 @@
+// The browser's camera. One frame is on its way at a time; the others are dropped.
+
+import { $, element } from "./dom.js";
+import { socket } from "./server.js";
+
+const LONGER_SIDE = 480;
+const ADVICE = {
+  NotAllowedError: "The camera was refused. Allow it with the icon in the address bar.",
+  NotFoundError: "No camera was found. Plug one in.",
+  NotReadableError: "The camera is busy. Close the other program that uses it.",
+  Ended: "The camera has stopped. Check its cable.",
+};
+
+const video = $("video");
+const context = element("canvas").getContext("2d", { willReadFrequently: true });
+const watchers = [];
+let sentAt = null;
+let delays = [];
+
+export const onAnswer = (watcher) => watchers.push(watcher);
+export const isRunning = () => Boolean(video.srcObject?.active);
+
+export async function startCamera(deviceId) {
+  video.srcObject?.getTracks().forEach((track) => track.stop());
+  try {
+    const wanted = { width: 640, height: 480, deviceId: deviceId && { exact: deviceId } };
+    video.srcObject = await navigator.mediaDevices.getUserMedia({ video: wanted });
+    const [track] = video.srcObject.getVideoTracks();
+    track.onended = () => advise("Ended");
+    $("no-camera").hidden = true;
+    await listCameras(track.getSettings().deviceId);
+    await video.play();
+  } catch (error) {
+    advise(error.name);
+  }
+}
+
+function advise(problem) {
+  const advice = ADVICE[problem] ?? "The camera could not be started.";
+  $("camera-advice").textContent = `${advice} You can also drop a picture here.`;
+  $("no-camera").hidden = $("retry-camera").hidden = false;
+  video.srcObject = null;
+  watchers.forEach((watcher) => watcher({ face: null, direction: "no_face", events: [] }));
+}
+
+async function listCameras(chosen) {
+  const devices = await navigator.mediaDevices.enumerateDevices();
+  const options = devices
+    .filter((device) => device.kind === "videoinput")
+    .map(({ label, deviceId }) => new Option(label, deviceId, false, deviceId === chosen));
+  $("camera").replaceChildren(...options);
+}
+
+function sendFrame() {
+  video.requestVideoFrameCallback(sendFrame);
+  if (sentAt !== null || socket.readyState !== WebSocket.OPEN || !video.videoWidth) return;
+  sentAt = performance.now();
+  const scale = Math.min(LONGER_SIDE / Math.max(video.videoWidth, video.videoHeight), 1);
+  const [width, height] = [video.videoWidth, video.videoHeight].map((n) => Math.round(n * scale));
+  if (context.canvas.width !== width || context.canvas.height !== height) {
+    Object.assign(context.canvas, { width, height });
+  }
+  context.drawImage(video, 0, 0, width, height);
+  const message = new Uint8Array(16 + 4 * width * height);
+  new Float64Array(message.buffer, 0, 1).set([sentAt / 1000]);
+  new Uint32Array(message.buffer, 8, 2).set([width, height]);
+  message.set(context.getImageData(0, 0, width, height).data, 16);
+  socket.send(message);
+}
+
+socket.onmessage = ({ data }) => {
+  delays.push(performance.now() - sentAt);
+  sentAt = null;
+  const answer = JSON.parse(data);
+  watchers.forEach((watcher) => watcher(answer, context.canvas));
+};
+
+setInterval(() => {
+  const delay = delays.sort((a, b) => a - b)[delays.length >> 1];
+  $("pace").textContent = delay ? `${delays.length} frames/s · ${delay.toFixed(0)} ms` : "";
+  delays = [];
+}, 1000);
+
+video.requestVideoFrameCallback(sendFrame);
+$("camera").onchange = () => startCamera($("camera").value);
+$("retry-camera").onclick = () => startCamera();

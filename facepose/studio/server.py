@@ -1,0 +1,74 @@
+"""The studio's application, served on loopback only."""
+
+import mimetypes
+import os
+import socket
+from contextlib import suppress
+from pathlib import Path
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Mount, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+
+from facepose.errors import FaceposeError
+from facepose.recognition.model import SHIPPED, Model, load
+from facepose.studio.api import ROUTES
+from facepose.studio.frames import MAX_FRAME_BYTES, frames
+from facepose.studio.guard import Guard
+
+# What a request of the wrong form raises, wherever its values are first used.
+_MALFORMED = (ValueError, TypeError, LookupError, AttributeError)
+
+
+def create_app(model: Model) -> Starlette:
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise.
+    app = Starlette(
+        routes=[
+            WebSocketRoute("/frames", frames),
+            Mount("/api/{session}", routes=ROUTES),
+            Mount("/", StaticFiles(directory=Path(__file__).with_name("page"), html=True)),
+        ],
+        middleware=[Middleware(Guard)],
+        exception_handlers=dict.fromkeys((FaceposeError, HTTPException, *_MALFORMED), _refusal),
+    )
+    app.state.models = [model, *(load(name) for name in SHIPPED if name != model.name)]
+    app.state.sessions = {}
+    return app
+
+
+def listen(port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        cause = os.strerror(error.errno or 0)
+        raise FaceposeError(f"port {port}: {cause}; choose another with --port") from error
+    # Otherwise each small answer waits 40 ms for the one before to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def serve(listener: socket.socket, model: Model) -> None:
+    """Answer requests until Ctrl-C."""
+    config = uvicorn.Config(
+        create_app(model),
+        log_level="warning",
+        lifespan="off",
+        ws="websockets-sansio",
+        ws_max_size=MAX_FRAME_BYTES,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=1,
+    )
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
+
+
+def _refusal(_: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return JSONResponse({"error": error.detail}, error.status_code)
+    words = str(error) if isinstance(error, FaceposeError) else f"Not a valid request: {error!r}"
+    return JSONResponse({"error": words}, 400)
