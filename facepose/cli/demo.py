@@ -31,14 +31,14 @@ def run(args: argparse.Namespace) -> int:
         say(f"   Wrote {args.output / name}")
 
     say("1. The shipped webcam model looks at a photograph of Eileen Collins (NASA).")
-    photo = read_picture(astronaut())  # type: ignore[no-untyped-call]
+    photo = read_picture(astronaut())
     faces = load().predict(photo)
     say(f"   {'; '.join(map(face_words, faces))}")
     keep(Image.fromarray(annotated(photo, faces)), "astronaut.png")
 
-    data = drawn_heads()
-    say(f"2. A new network of 6 hidden units learns from {len(data)} drawn (synthetic) heads.")
-    model = train(data, hidden=6, budget=30_000, progress=True)
+    data = drawn_heads(people=40, per_person=12)
+    say(f"2. A new network of 12 hidden units learns from {len(data)} drawn (synthetic) heads.")
+    model = train(data, hidden=12, budget=40_000, progress=True)
     evaluation = evaluate(model, drawn_heads(people=12, per_person=8, seed=1))
     say(f"   Right on {evaluation.accuracy:.0%} of {evaluation.count} others. {evaluation.who}")
     cases = [

@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _files(given: str) -> Iterator[str]:
     found = pictures_in(given) if os.path.isdir(given) else []  # noqa: PTH112
-    return map(str, found or [given])
+    return map(str, found) if found else iter([given])
 
 
 def _copy_names(files: list[str], folder: Path) -> dict[int, Path]:
@@ -80,8 +80,9 @@ def _print_faces(file: str, faces: list[Face], args: argparse.Namespace) -> None
     if args.json:
         say_json({"file": file, "faces": [face.as_json() for face in faces]})
     elif args.csv:
-        for face in faces or [None]:
-            say_csv([file, face.direction if face else NO_FACE, *face_cells(face), None])
+        rows = [[face.direction, *face_cells(face)] for face in faces]
+        for row in rows or [[NO_FACE, *face_cells(None)]]:
+            say_csv([file, *row, None])
     else:
         say(f"{file}: {'; '.join(map(face_words, faces)) or 'no face'}")
 

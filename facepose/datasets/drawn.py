@@ -62,8 +62,8 @@ def draw_head(
     dx, dy, zoom, roll, lamp = vary.uniform(-1, 1, 5).tolist() if vary else [0.0] * 5
     rows, columns = np.indices(size[::-1], np.float32).reshape(2, -1)
     scale = 1.75 * (1 + 0.1 * zoom) / size[1]
-    x = (columns - size[0] / 2) * scale + 0.14 * dx
-    y = (size[1] / 2 - rows) * scale + 0.08 * dy - 0.1
+    x = (columns - size[0] / 2) * scale + 0.08 * dx
+    y = (size[1] / 2 - rows) * scale + 0.05 * dy - 0.1
     rays = np.array([x, y, np.zeros_like(x)])
     light = np.array([0.7 * lamp, 0.4, 0.8], np.float32)
     head, body = _turned(yaw, pitch, 7 * roll), _turned(yaw / 5, 0, 0)
@@ -86,7 +86,7 @@ def draw_head(
         picture[hit] = lit * (_features(points, looks) if grey is None else grey)
     if vary:
         picture += vary.normal(0, 0.015, len(picture))
-    return np.clip(255 * picture, 0, 255).astype(np.uint8).reshape(size[::-1])
+    return np.asarray(np.clip(255 * picture, 0, 255), np.uint8).reshape(size[::-1])
 
 
 def _turned(yaw: float, pitch: float, roll: float) -> Array:

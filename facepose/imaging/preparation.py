@@ -16,7 +16,7 @@ Framing = Literal["picture", "face", "portrait"]
 
 CMU_SIZES = ((128, 120), (64, 60), (32, 30))
 FACE_WINDOW = 1.25  # the window's height, in face heights
-_PORTRAIT_WINDOW, _PORTRAIT_DROP = 2.85, 0.05
+_PORTRAIT_WINDOW, _PORTRAIT_DROP = 2.36, 0.01  # the medians in CMU's training list
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Preparation:
         """The 30×32 grey window on a whole picture."""
         window = area_mean(picture.pixels)
         if self.stored_values and picture.stored_maximum < 255:
-            return np.rint(window * (picture.stored_maximum / 255)).astype(np.uint8)
+            return np.asarray(np.rint(window * (picture.stored_maximum / 255)), np.uint8)
         return window
 
     def region(self, face: Box) -> Box:

@@ -51,8 +51,9 @@ def run(
         data = two_classes(kind == "separable", rng)
         x, t = np.c_[data.inputs, np.ones(len(data))], data.targets
         least_squares = np.linalg.lstsq(x, t)[0].ravel()
-        figures = {"perceptron_converged": nn.perceptron_rule(data, epochs, rate, seed).converged}
-        measured[kind] = figures = dict[str, float](figures)
+        converged = nn.perceptron_rule(data, epochs, rate, seed).converged
+        figures: dict[str, float] = {"perceptron_converged": converged}
+        measured[kind] = figures
 
         plane.scatter(*data.inputs.T, c=t, cmap="coolwarm", s=18)
         plane.set(title=f"{kind.capitalize()} data", xlabel="$x_1$", ylabel="$x_2$")

@@ -19,7 +19,7 @@ _LONGEST_GAP = 0.35  # seconds without a face, after which the movement so far i
 
 def movement(change: nn.Array) -> nn.Array:
     """The network's input, from the degrees of yaw and pitch moved in one step."""
-    return np.arcsinh(change / np.float32(2))
+    return np.asarray(np.arcsinh(change / 2), np.float32)
 
 
 @cache
@@ -29,6 +29,12 @@ def shipped_network() -> nn.Network:
 
 class GestureReader:
     """`underway` is true from when a gesture is reported until it ends."""
+
+    # The last frame, and the last step of the network. A pose is yaw + pitch·i.
+    _time: float
+    _pose: complex
+    _stepped_time: float
+    _stepped_pose: complex
 
     def __init__(self, network: nn.Network | None = None) -> None:
         network = network or shipped_network()

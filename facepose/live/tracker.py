@@ -103,9 +103,9 @@ class Tracker:
         return State(direction, face, [*events, gesture] if gesture else events)
 
     def _restart(self) -> None:
-        self._time = -math.inf
+        self._time: float = -math.inf
         self._follower = Follower(self.model.locator)
-        self._gestures = GestureReader()
+        self._gestures: GestureReader = GestureReader()
         self._steadier = Steadier(self.hold)
         self._calibrator.lose_face()
 

@@ -19,7 +19,8 @@ BOX_UNIT = 0.2  # window heights, or natural logarithms of a size, in one unit o
 # What mirroring the window does to each output.
 MIRROR_SIGNS = np.array([-1, 1, 1, -1, 1, 1, 1], np.float32)
 
-# Chosen with `python -m scripts.webcam.measure --part tune`. Evidence is the sum of both networks' logits.
+# Chosen with `python -m scripts.webcam.measure --part tune`.
+# Evidence is the sum of both networks' logits.
 LEAST_EVIDENCE = 3.0
 _LEAST_PROPOSAL = -2.0
 _LEAST_TO_REFINE = -2.5

@@ -25,7 +25,7 @@ def in_order(
     if progress:
         from tqdm import tqdm
 
-        return iter(tqdm(results, progress, len(items), leave=False, unit="picture", delay=0.5))
+        results = tqdm(results, progress, len(items), leave=False, unit="picture", delay=0.5)
     return results
 
 

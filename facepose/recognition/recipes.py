@@ -80,7 +80,7 @@ class Recipe:
         return replace(self, **suited | changes)
 
     def epochs_for(self, examples: int) -> int:
-        return self.epochs or min(max(round(self.budget / examples), 5), 500)
+        return self.epochs or min(max(round(self.budget / examples), 5), 300)
 
     def layers(self, classes: int) -> list[nn.Layer]:
         blank = self.blank_start and self.activation == "sigmoid" and bool(self.hidden)
@@ -120,14 +120,14 @@ STANDARD = Recipe(
     hidden=(64,),
     activation="relu",
     error="cross-entropy",
-    decay=0.3,
+    decay=0.5,
     optimiser="adam",
     rate=0.003,
     momentum=0.9,
     schedule=nn.one_cycle,
     batch=64,
     epochs=None,
-    budget=60_000,
+    budget=90_000,
     augmentation=Augmentation(shift=2, zoom=0.1, roll=10),
     mirror=True,
     balance=True,

@@ -76,7 +76,8 @@ def read_windows(dataset: Dataset, preparation: Preparation, progress: bool = Fa
         return found[0].window if found else None, fingerprint(example, picture)
 
     pixels = np.empty((len(dataset), *INPUT_SHAPE), np.uint8)
-    kept, fingerprints, skipped = [], [], list(dataset.skipped)
+    kept: list[Example] = []
+    fingerprints, skipped = [], list(dataset.skipped)
     results = in_order(read, dataset.examples, "reading" if progress else None)
     for example, result in zip(dataset.examples, results, strict=True):
         if isinstance(result, FaceposeError):

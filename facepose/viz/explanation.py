@@ -19,7 +19,7 @@ def stretched(values: Array) -> Pixels:
 
 def lamp_levels(hidden: Array) -> Array:
     """Hidden outputs as brightnesses from 0 to 1."""
-    return np.clip(hidden.astype(float) / max(hidden.max(), 1), 0, 1)
+    return np.asarray(np.clip(hidden / max(hidden.max(), 1), 0, 1), float)
 
 
 def evidence_map(window: Pixels, evidence: Array) -> Pixels:

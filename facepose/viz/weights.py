@@ -34,7 +34,7 @@ class Scale(NamedTuple):
 
     def shades(self, weights: Array) -> Pixels:
         level = np.arcsinh(weights / self.knee) / math.asinh(self.limit / self.knee)
-        return np.rint(127.5 + 127.5 * np.clip(level, -1, 1)).astype(np.uint8)
+        return np.asarray(np.rint(127.5 + 127.5 * np.clip(level, -1, 1)), np.uint8)
 
     def weight(self, level: float) -> float:
         """The weight that is drawn at `level`, from -1 (black) to 1 (white)."""

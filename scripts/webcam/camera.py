@@ -93,4 +93,4 @@ def exposed(pictures: Plane, rng: Generator) -> Pixels:
     x *= 255 * sometimes(0.8, 0.5, 1, 1) * sometimes(0.15, 0.12, 0.5, 1)
     x += sometimes(0.3, 0, 40, 0)
     x += (rng.random(x.shape, np.float32) - 0.5) * sometimes(0.35, 0, 11, 1.5)
-    return np.clip(x + 0.5, 0, 255).astype(np.uint8)
+    return np.asarray(np.clip(x + 0.5, 0, 255), np.uint8)

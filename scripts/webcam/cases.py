@@ -48,7 +48,7 @@ def in_the_wild(faces: list[Photo], backgrounds: list[Pixels]) -> Iterator[Case]
         height = math.exp(rng.uniform(math.log(30), math.log(130)))
         matrix = cv2.getRotationMatrix2D(photo.box.centre, -roll, height / photo.box.height)
         place = rng.uniform(0.6 * height, np.subtract(_SCENE, 0.6 * height))
-        matrix[:, 2] += place - photo.box.centre
+        matrix[:, 2] = matrix[:, 2] + place - photo.box.centre
         inside = np.pad(np.full(np.subtract(photo.pixels.shape, 6), 255, np.uint8), 3)
         face = cv2.warpAffine(photo.pixels, matrix, _SCENE)
         cover = cv2.warpAffine(cv2.blur(inside, (5, 5)), matrix, _SCENE)

@@ -52,10 +52,10 @@ class EndlessExamples(ABC):
 
     def _non_face(self, rng: Generator) -> Head | None:
         kind = rng.random()
-        if kind < 0.8 and self.false_finds:
+        if kind < 0.72 and self.false_finds:
             head = Head(self.false_finds[rng.integers(len(self.false_finds))], blank(255))
             return head.mirrored() if rng.random() < 0.5 else head
-        return self._decoys[rng.integers(len(self._decoys))] if kind < 0.95 else None
+        return self._decoys[rng.integers(len(self._decoys))] if kind < 0.96 else None
 
 
 class PoseExamples(EndlessExamples):

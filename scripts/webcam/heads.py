@@ -37,7 +37,10 @@ class HeadMaker:
         return head
 
     def decoy(self, rng: Generator) -> Head:
-        """No face, but pasted as faces are, so that the seam is no clue."""
+        """A head from behind, or no head, but pasted as faces are, so that the seam is no clue."""
+        if rng.random() < 0.4:
+            level = Head(blank(), blank(), rng.normal(0, 10), rng.uniform(-20, 10))
+            return paint.back_of_head(self._sitter_posed_like(level, rng), rng)
         photo = self.faces[_draw(self._face_odds, rng)]
         head = _crop(photo)._replace(grey=self.texture(rng))
         return self._surrounded(head, rng, with_head=rng.random() < 0.25)
@@ -95,7 +98,7 @@ class HeadMaker:
     def _sitter_posed_like(self, face: Head, rng: Generator) -> Head:
         some = rng.integers(len(self.sitters), size=60)
         gaps = np.abs(self._sitter_poses[some] - (abs(face.yaw), face.pitch)).sum(axis=1)
-        body = self.sitters[some[gaps.argmin()]]
+        body = self.sitters[int(some[gaps.argmin()])]
         return body.mirrored() if body.yaw * face.yaw < 0 else body
 
 

@@ -36,7 +36,7 @@ def pose_error(outputs: Array, targets: Array) -> tuple[float, Array]:
     """Nearly absolute error on the angles and box of a face, and cross-entropy on being one."""
     is_face, angles = targets[:, 2:3], targets[:, 7:]
     weights = np.hstack(
-        [angles, 1.5 * angles, 0 * is_face, is_face * np.float32([0.5, 0.5, 0.4, 0.1])]
+        [angles, 1.5 * angles, 0 * is_face, is_face * np.array([0.5, 0.5, 0.4, 0.1], np.float32)]
     )
     error, delta = _smooth_absolute(outputs - targets[:, :7], weights)
     face_error, delta[:, 2] = _logistic(outputs[:, 2], is_face[:, 0], 1.5 - 0.7 * is_face[:, 0])
@@ -49,7 +49,7 @@ def finder_error(outputs: Array, targets: Array) -> tuple[float, Array]:
     is_face = (label == 1).astype(outputs.dtype)
     empty = np.where(label == 0, logits, -np.inf)
     hardest = empty >= np.partition(empty.ravel(), -4 * len(outputs))[-4 * len(outputs)]
-    weights = is_face[..., None] * np.float32([0, 0.4, 0.4, 1.2])
+    weights = is_face[..., None] * np.array([0, 0.4, 0.4, 1.2], np.float32)
     error, delta = _smooth_absolute(outputs - targets, weights)
     face_error, delta[..., 0] = _logistic(logits, is_face, is_face + hardest)
     return (error + face_error) / len(outputs), delta / len(outputs)

@@ -26,11 +26,25 @@ def hair(head: Head, rng: Generator) -> Head:
     front = -turn * abs(turn) * rng.uniform(0.2, 0.55)
     oval(mask, front, 0.65 - forehead, opening, 0.65, 0, rng.normal(0, 8))
     oval(mask, -0.25 * turn, -0.02 - 0.2 * lift, 0.33 - 0.1 * abs(turn), 0.22, 0)
+    return _with_hair(head, mask, rng)
+
+
+def back_of_head(head: Head, rng: Generator) -> Head:
+    """The face smoothed into a neck, under hair of any length."""
+    plain = cv2.blur(head.grey, (19, 19))
+    grey = blend(head.grey, plain, cv2.blur(oval(blank(), 0, 0.05, 0.42, 0.58), (5, 5)))
+    length = rng.uniform(0.05, 0.4) if rng.random() < 0.55 else rng.uniform(0.5, 1.6)
+    across = rng.uniform(0.42, 0.58)
+    mask = oval(blank(), 0, -0.3, across, 0.42)
+    oval(mask, rng.normal(0, 0.04), (length - 0.6) / 2, across, (length + 0.6) / 2)
+    return _with_hair(head._replace(grey=grey), mask, rng)
+
+
+def _with_hair(head: Head, mask: Plane, rng: Generator) -> Head:
     mask = cv2.blur(mask, (3, 3))
     level = rng.uniform(0.05, 0.4) if rng.random() < 0.65 else rng.uniform(0.4, 1.2)
     strands = cv2.convertScaleAbs(_strands(rng.integers(64)), alpha=level * skin(head) / 128)
     return head._replace(grey=blend(head.grey, strands, mask), cover=cv2.max(head.cover, mask))
-
 
 def sunglasses(head: Head, rng: Generator) -> Head:
     yaw, lift = math.radians(head.yaw), math.sin(math.radians(head.pitch))
@@ -86,7 +100,7 @@ def skin(head: Head) -> float:
 @cache
 def _strands(seed: int) -> Plane:
     rng = np.random.default_rng(seed)
-    texture = np.zeros((SIDE, SIDE))
+    texture: Plane = np.zeros((SIDE, SIDE))
     for across, down in ((rng.uniform(0.5, 1.2), rng.uniform(1.5, 9)), (7, 10)):
         noise = cv2.GaussianBlur(rng.normal(size=(SIDE, SIDE)), (0, 0), across, sigmaY=down)
         texture += noise / noise.std() * rng.uniform(10, 35)

@@ -53,8 +53,8 @@ def main() -> None:
     cv2.setNumThreads(0)
 
     new_network, make_examples, error = KINDS[args.kind]
-    parts = sources.fairface, sources.pointing, sources.backgrounds
-    faces, sitters, backgrounds = (read(args.data, "train") for read in parts)
+    faces, sitters = sources.fairface(args.data, "train"), sources.pointing(args.data, "train")
+    backgrounds = sources.backgrounds(args.data, "train")
     examples = make_examples(HeadMaker(faces, sitters, backgrounds))
     network = new_network(args.seed)
     training = nn.Training(args.epochs, 64, error, nn.Adam(args.rate, decay=0.03), nn.one_cycle)

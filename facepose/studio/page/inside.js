@@ -29,7 +29,10 @@ export async function showInside() {
 
 function unitButton(canvas, layer, unit) {
   const ariaLabel = `Layer ${layer + 1}, unit ${unit + 1}`;
-  const onclick = () => showUnit({ layer, unit });
+  const onclick = async () => {
+    await showUnit({ layer, unit });
+    $("unit").scrollIntoView({ block: "nearest" });
+  };
   return element("button", { id: `unit-${layer}-${unit}`, ariaLabel, tabIndex: -1, onclick }, canvas);
 }
 
@@ -63,7 +66,7 @@ export async function explain(file) {
     barChart(Object.entries(face.scores)),
     figure("Hidden units", lightLamps(element("div", { className: "lamps" }), hidden)),
   );
-  $("why").scrollIntoView({ block: "nearest" });
+  $("why").parentNode.scrollIntoView({ block: "nearest" });
 }
 
 onState(() => {

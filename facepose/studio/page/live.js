@@ -30,7 +30,8 @@ function mark({ face, nose }, frame) {
   const [x1, y1] = [x + width / 2, y + height / 2];
   setAttributes("marks", { viewBox: `0 0 ${frame.width} ${frame.height}` });
   setAttributes("box", { x, y, width, height });
-  setAttributes("arrow", { x1, y1, x2: x1 + height * nose[0], y2: y1 + height * nose[1] });
+  const visibility = Math.hypot(...nose) > 0.06 ? "inherit" : "hidden";
+  setAttributes("arrow", { visibility, x1, y1, x2: x1 + height * nose[0], y2: y1 + height * nose[1] });
 }
 
 export async function showPicture(file) {
