@@ -5,8 +5,9 @@ python -m scripts.gestures measure [DATA]
 """
 
 import argparse
-from collections import deque
-from collections.abc import Callable
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +15,11 @@ from threadpoolctl import threadpool_limits
 
 import facepose
 from facepose import nn
+from facepose.imaging.reading import Pixels
 from facepose.live import gestures
 from scripts import head_motion
 from scripts.head_motion import Clip
+from scripts.webcam import sources
 
 _SECONDS = 6
 _RATES = (15, 30, 60)
@@ -45,7 +48,7 @@ def train() -> None:
     rng = np.random.default_rng(0)
     inputs, targets = map(np.array, zip(*(example(rng) for _ in range(40_000)), strict=True))
     network = nn.Network.initialised(inputs.shape[1:], gestures.LAYERS)
-    optimiser = nn.Adam(0.004, decay=0.02, square_momentum=0.99)
+    optimiser = nn.Adam(0.0025, decay=0.02, square_momentum=0.99)
     training = nn.Training(30, 64, error, optimiser, nn.one_cycle)
     nn.Trainer(network, training).fit(nn.FixedExamples(inputs, targets), watch=print)
     np.save(gestures.WEIGHTS, network.weights)
@@ -101,6 +104,29 @@ def score(new_reader: Reader, clips: list[Clip]) -> tuple[float, float]:
     return float(np.mean(caught)), false / minutes
 
 
+def assembled(data: Path) -> Iterator[tuple[str, list[str], list[str]]]:
+    """Clips cut together from Pointing'04 persons 13 to 15: the events expected, and those given."""
+    sittings: dict[tuple[str, str], dict[tuple[int, int], Pixels]] = defaultdict(dict)
+    for photo in sources.pointing(data, "test"):
+        sittings[sources.sitting(photo.name)][sources.named_pose(photo.name)] = photo.pixels
+    movements = {  # swings a second, swings, and the named pan and tilt at full swing
+        "shake": [(2, 2, 15, 0), (2.5, 3, 15, 0), (2, 2, 30, 0)],
+        "nod": [(2, 2, 0, 15), (2.5, 3, 0, 15), (2, 2, 0, 30)],
+        "glance": [(0.7, 0.5, 45, 0), (1.5, 0.5, -30, 0), (1, 0.5, 0, -30)],
+    }
+    model = facepose.load()
+    for (sitting, photos), rate, kind in product(sittings.items(), _RATES, movements):
+        for hertz, swings, pan, tilt in movements[kind]:
+            tracker, given = facepose.Tracker(model), []
+            for time in np.arange(-0.7, swings / hertz + 0.5, 1 / rate):
+                swing = np.sin(2 * np.pi * np.clip(hertz * time, 0, swings)) / 15
+                pose = 15 * round(pan * swing), 15 * round(tilt * swing)
+                events = tracker.update(photos[pose], time).events
+                given += [e for e in events if time >= 0 and (kind != "glance" or e in movements)]
+            name = f"{' '.join(sitting)}: {kind} of {pan}°, {tilt}° at {hertz} Hz, {rate} a second"
+            yield name, [] if kind == "glance" else [kind], given
+
+
 def measure(data: Path | None) -> None:
     rng = np.random.default_rng(1)
     tuning = [head_motion.clip(15, rate, rng) for rate in _RATES * 15]
@@ -121,7 +147,15 @@ def measure(data: Path | None) -> None:
             print(
                 f"{rate} frames a second, {name}: caught {caught:.1%}, {false:.2f} false a minute"
             )
-    for path in sorted(data.glob("videos/*.[mg]*")) if data else ():
+    if data:
+        measure_real(data)
+
+
+def measure_real(data: Path) -> None:
+    outcomes = list(assembled(data))
+    wrong = [f"  {name}: {given}" for name, expected, given in outcomes if given != expected]
+    print(f"{len(wrong)} of {len(outcomes)} assembled sequences wrong", *wrong, sep="\n")
+    for path in sorted(data.glob("videos/*.[mg]*")):
         tracker = facepose.Tracker()
         with facepose.open_frames(path) as frames:
             states = [(time, tracker.update(pixels, time)) for pixels, time in frames]

@@ -24,12 +24,14 @@ class Clip(NamedTuple):
     gestures: list[Gesture]
 
 
-def clip(seconds: float, rate: float, rng: Generator, gesture_share: float = 0.4) -> Clip:
+def clip(seconds: float, rate: float, rng: Generator) -> Clip:
+    """In one clip of six the face is hard to read: the noise is heavy, and gestures are large."""
+    hard = rng.random() < 1 / 6
     pieces, gestures = [_rest(rng.uniform(0, 0.8))], []
     while (now := sum(map(len, pieces)) / FINE) < seconds:
-        if rng.random() < gesture_share:
+        if rng.random() < 0.4:
             name = str(rng.choice(["nod", "shake"]))
-            path, plain = _gesture(name, rng)
+            path, plain = _gesture(name, 26 if hard else 9, rng)
             gestures.append(Gesture(name, now, now + plain, now + len(path) / FINE))
         else:
             path = _ORDINARY[rng.integers(len(_ORDINARY))](rng)
@@ -41,21 +43,23 @@ def clip(seconds: float, rate: float, rng: Generator, gesture_share: float = 0.4
         fine = np.repeat(fine[::every], every, axis=0)
     fine += _wander(len(fine), rng.uniform(0, 1.5), 1.5 * FINE, rng)
     times = (np.arange(round(seconds * rate)) + rng.uniform(0, 0.2, round(seconds * rate))) / rate
-    poses = fine[(times * FINE).astype(int)] + tracker_noise(len(times), rng)
+    poses = fine[(times * FINE).astype(int)] + _tracker_noise(len(times), hard, rng)
     return Clip(times, poses, gestures)
 
 
-def tracker_noise(frames: int, rng: Generator) -> Array:
-    """Spans what `python -m scripts.gestures measure` finds of the tracker on a still head."""
-    noise = _wander(frames, rng.uniform(0.1, 1.3), rng.uniform(0.1, 2), rng)
-    glitches = rng.random((frames, 1)) < 0.004
+def _tracker_noise(frames: int, hard: bool, rng: Generator) -> Array:
+    """Spans what `python -m scripts.gestures measure` finds of the tracker in real clips."""
+    noise = _wander(
+        frames, rng.uniform(1.3, 3.5) if hard else rng.uniform(0.1, 1.3), rng.uniform(0.1, 2), rng
+    )
+    glitches = rng.random((frames, 1)) < (0.03 if hard else 0.004)
     return np.asarray(noise + glitches * rng.normal(0, 4, (frames, 2)))
 
 
-def _gesture(name: str, rng: Generator) -> tuple[Array, float]:
+def _gesture(name: str, least_swing: float, rng: Generator) -> tuple[Array, float]:
     """Three to eight strokes, at 1 to 3.5 swings a second, about the rest pose or to one side."""
     count = int(rng.integers(3, 9))
-    swing = np.exp(rng.uniform(np.log(9), np.log(40 if name == "nod" else 70)))
+    swing = np.exp(rng.uniform(np.log(least_swing), np.log(40 if name == "nod" else 70)))
     beat = 0.5 / np.exp(rng.uniform(np.log(1), np.log(3.5)))
     turns = (-1.0) ** np.arange(count) / 2
     if count > 3 and (swing < 16 or rng.random() < 0.4):

@@ -34,7 +34,7 @@ def probability_errors(seed: int) -> dict[str, float]:
 def run(
     seed: int = 0,
     decay: Annotated[float, Setting("the penalty on large weights", 0, 1)] = 0.002,
-    slopes: Annotated[float, Setting("the weight of the slope term", 0, 100)] = 2.0,
+    slopes: Annotated[float, Setting("the weight of the slope term", 0, 100)] = 10.0,
     data: Data = None,
 ) -> Result:
     faces = Faces(data, seed)
@@ -51,11 +51,12 @@ def run(
         return network
 
     x = faces.test.inputs
+    nudged = 0.75 * x + 0.25 * np.roll(x, 1, axis=2)  # by a quarter of a pixel
     plain = trained()
     changed = trained(decay=decay), trained(slopes=slopes), trained(tied=True)
     measures = {
         "size_of_weights": lambda n: np.linalg.norm(n.weights),
-        "change_on_a_shift": lambda n: np.abs(n(x) - n(np.roll(x, 1, axis=2))).mean(),
+        "change_on_a_shift": lambda n: np.abs(n(x) - n(nudged)).mean(),
         "mirror_disagreement": lambda n: np.abs(n(x) - n(x[:, :, ::-1])[:, twins]).mean(),
     }
     measured = {

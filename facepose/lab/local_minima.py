@@ -31,7 +31,7 @@ def run(
     epochs: Annotated[int, Setting("passes over the examples", 1, 2000)] = 250,
 ) -> Result:
     rng = np.random.default_rng(seed)
-    figure, axes = panels(f"XOR from {starts} random starts", 1, 4, width=3.1)
+    figure, axes = panels(f"XOR from {starts} random starts", 1, 4, width=3.5)
     solved, needed = {}, {}
     for ax, (name, (hidden, momentum, size)) in zip(axes, CONDITIONS.items(), strict=True):
         layers = [nn.Dense(hidden, "tanh", initial_range=size), nn.Dense(1, initial_range=size)]

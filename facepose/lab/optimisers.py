@@ -1,10 +1,10 @@
 """Eight ways down the same error surface.
 
 Each method trains the same small network from the same weights, and may look at the error equally
-often. Momentum and Adam go further than plain gradient descent, and L-BFGS, which also estimates
-the curvature, usually goes furthest. Restarts spend what L-BFGS leaves over on new starts. The
-last three use no gradient: a look costs them less, but tells them one number where
-backpropagation gives one for every weight.
+often. Momentum and Adam go much further than plain gradient descent. L-BFGS, which also estimates
+the curvature, falls fastest at first, with no rate to choose. Restarts spend what L-BFGS leaves
+over on new starts. The last three use no gradient: a look costs them less, but tells them one
+number where backpropagation gives one for every weight.
 """
 
 from importlib import import_module

@@ -12,6 +12,7 @@ _KEPT_FROM_PEERS, _KEPT_FROM_SMALLER = 0.18, 1.5
 _SMALLER = 0.7
 # Following needs little evidence, so a face that stays doubtful is shown to the finder again.
 _DOUBTFUL, _DOUBT_FOR, _LEAST_TO_CONFIRM = 2.0, 0.25, -1.0
+_PLAIN, _LATELY = 3.5, 0.5
 
 
 class Follower:
@@ -20,6 +21,12 @@ class Follower:
         self._box: Box | None = None
         self._seen = self._trusted = self._searched = -math.inf
         self._lost = True
+        self._evidence = 0.0
+
+    @property
+    def plain_to_see(self) -> bool:
+        """Whether the face has lately been clear enough for small movements to be believed."""
+        return self._evidence > _PLAIN
 
     def update(self, pixels: Pixels, time: float) -> Sighting | None:
         """The first face to appear, for as long as it stays."""
@@ -31,6 +38,8 @@ class Follower:
             sighting = self._search(pixels, time)
         self._lost = sighting is None
         if sighting:
+            forgotten = 1 - math.exp((self._seen - time) / _LATELY)
+            self._evidence += forgotten * (sighting.evidence - self._evidence)
             self._box, self._seen = sighting.box, time
         return sighting
 

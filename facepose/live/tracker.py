@@ -119,6 +119,7 @@ class Tracker:
             return None, None
         yaw, pitch = -sighting.yaw if self.mirrored else sighting.yaw, sighting.pitch
         gesture = self._gestures.update(time, yaw, pitch)
+        gesture = gesture if self._follower.plain_to_see else None
         view = face_view(picture, sighting, model.preparation)
         if model.readout != "angles":
             return model.judge(view, self.mirrored), gesture

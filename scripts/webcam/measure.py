@@ -7,7 +7,7 @@ python -m scripts.webcam.measure DATA --part tune     the slice for choosing thr
 import argparse
 import csv
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -70,17 +70,18 @@ def groups(data: Path, results: list[Result]) -> None:
         angles(f"  {group}", [r for r in results if group in labels[r[0].name]])
 
 
-def clips(model: facepose.Model, data: Path) -> None:
+def stretches(model: facepose.Model, data: Path) -> Iterator[tuple[str, float]]:
+    """Each labelled stretch of the clips, and the share of its frames that are right."""
     with (data / "videos" / "timeline.csv").open(newline="") as file:
-        stretches = list(csv.DictReader(file))
-    for name in dict.fromkeys(row["file"] for row in stretches):
+        rows = list(csv.DictReader(file))
+    for name in dict.fromkeys(row["file"] for row in rows):
         tracker = facepose.Tracker(model)
         with facepose.open_frames(data / "videos" / name) as frames:
             states = [(time, tracker.update(pixels, time)) for pixels, time in frames]
-        for row in (row for row in stretches if row["file"] == name):
+        for row in (row for row in rows if row["file"] == name):
             start, end = float(row["start"]), float(row["end"])
             hits = [s.direction == row["direction"] for time, s in states if start <= time <= end]
-            print(f"{name} {start}–{end} s, {row['direction']}: {np.mean(hits):.1%} of {len(hits)}")
+            yield f"{name} {start}–{end} s, {row['direction']}", float(np.mean(hits))
 
 
 def thresholds(model: facepose.Model, faces: list[Case], empty: list[Case]) -> None:
@@ -122,7 +123,9 @@ def main() -> None:
     examples = facepose.load_dataset(data / "cmu" / "faces").examples
     cmu = (Case(e.name, read_picture(e.source).pixels, e.label) for e in examples)
     directions("CMU", answered(model, cmu), sheets)
-    return clips(model, data)
+    for name, share in stretches(model, data):
+        print(f"{name}: {share:.1%}")
+    return None
 
 
 if __name__ == "__main__":

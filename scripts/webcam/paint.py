@@ -46,6 +46,7 @@ def _with_hair(head: Head, mask: Plane, rng: Generator) -> Head:
     strands = cv2.convertScaleAbs(_strands(rng.integers(64)), alpha=level * skin(head) / 128)
     return head._replace(grey=blend(head.grey, strands, mask), cover=cv2.max(head.cover, mask))
 
+
 def sunglasses(head: Head, rng: Generator) -> Head:
     yaw, lift = math.radians(head.yaw), math.sin(math.radians(head.pitch))
     turn, facing = math.sin(yaw), math.cos(yaw)

@@ -54,6 +54,12 @@ def backgrounds(data: Path, part: Part) -> list[Pixels]:
     ]
 
 
+def sitting(name: str) -> tuple[str, str]:
+    """The person and the series (1 or 2) of a Pointing'04 picture."""
+    path = Path(name)
+    return path.parent.name, path.name[len("person01")]
+
+
 def named_pose(name: str) -> tuple[int, int]:
     """The pan and tilt, in degrees, that a Pointing'04 sitter was asked to look at."""
     tilt, pan = re.findall(r"[+-]\d+", name)[-2:]

@@ -1,0 +1,100 @@
+"""What needs a real process: signals, pipes and the window."""
+
+import os
+import shutil
+import signal
+import subprocess
+
+import cv2
+import numpy as np
+import pytest
+from PIL import ImageGrab
+
+import facepose
+from facepose.live.preview import preview
+from facepose.viz.layout import ACCENT
+from tests.scenes import film, json_lines, looking, room
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+
+
+def read_until(stream, words):
+    text = ""
+    while words not in text:
+        more = stream.read(1)
+        assert more, text
+        text += more
+
+
+def test_ctrl_c_keeps_the_weights_and_the_earlier_model(spawn, folder, tmp_path):
+    (tmp_path / "m.npz").write_text("earlier")
+    process = spawn("train", folder, "-o", "m.npz", "--epochs", 10**6)
+    read_until(process.stderr, "error")
+    process.send_signal(signal.SIGINT)
+    assert "m-2.npz" in process.communicate(timeout=60)[0]
+    assert (tmp_path / "m.npz").read_text() == "earlier"
+    assert facepose.load(tmp_path / "m-2.npz").history
+
+
+@pytest.mark.parametrize("ending", ["ctrl-c", "closed pipe"])
+def test_live_ends_quietly_with_a_playable_recording(spawn, tmp_path, ending):
+    clip = film(tmp_path / "a.avi", ["left"], seconds=60)
+    process = spawn("live", clip, "--json", "--no-window", "--record", "r.mp4")
+    process.stdout.readline()
+    process.send_signal(signal.SIGINT) if ending == "ctrl-c" else process.stdout.close()
+    assert (process.communicate(timeout=60)[1], process.returncode) == ("", 0)
+    with facepose.open_frames(tmp_path / "r.mp4") as frames:
+        assert 0 < len(list(frames)) < 1200
+
+
+@pytest.mark.parametrize("display", ["", "no such display"])
+def test_without_a_display_everything_else_works(spawn, tmp_path, display):
+    process = spawn("live", film(tmp_path / "a.avi", ["left"]), "--events", display=display)
+    printed, notes = process.communicate(timeout=60)
+    assert json_lines(printed) == [{"time": 0, "event": "left"}]
+    assert "without a window" in notes
+
+
+def test_a_headless_build_goes_on_without_a_window(command, tmp_path, monkeypatch):
+    def not_implemented(*_):
+        raise cv2.error
+
+    monkeypatch.setattr("facepose.live.screen.sys.platform", "darwin")
+    monkeypatch.setattr(cv2, "namedWindow", not_implemented)
+    result = command("live", film(tmp_path / "a.avi", ["left"]))
+    assert ("left" in result.stdout, "headless" in result.stderr) == (True, True)
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_the_preview_is_a_mirror(webcam, mirrored):
+    frame = np.dstack([room((looking("left"), 0, 90))] * 3)
+    frame = frame[:, ::-1].copy() if mirrored else frame
+    shown = preview(frame, webcam.predict(frame, mirrored=mirrored)[0], "left", "", mirrored)
+    assert np.nonzero((shown == ACCENT[::-1]).all(axis=2))[1].min() > shown.shape[1] / 2
+
+
+@pytest.fixture
+def display():
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs Xvfb and xdotool")
+    if not any(kit in cv2.getBuildInformation() for kit in ("QT5", "QT6", "GTK3")):
+        pytest.skip("needs a build of OpenCV that has windows")
+    line = ["Xvfb", "-displayfd", "1", "-screen", "0", "1000x800x24", "-nolisten", "tcp"]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
+        yield f":{server.stdout.readline().strip()}"
+        server.terminate()
+
+
+def test_the_real_window_shows_calibrates_and_quits(spawn, tmp_path, display):
+    def press(key):
+        line = ["xdotool", "mousemove", "300", "300", "click", "1", "sleep", "0.3", "key", key]
+        subprocess.run(line, env=os.environ | {"DISPLAY": display}, check=True)
+
+    process = spawn("live", film(tmp_path / "a.avi", ["left"], 90, 10), "--json", display=display)
+    read_until(process.stdout, '"frame": 10,')
+    assert (np.asarray(ImageGrab.grab(xdisplay=display)) == ACCENT).all(axis=2).sum() > 300
+    press("c")
+    read_until(process.stdout, '"direction": "straight"')
+    press("q")
+    assert "Straight is now" in process.communicate(timeout=30)[1]
+    assert process.returncode == 0
