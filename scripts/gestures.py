@@ -105,7 +105,7 @@ def score(new_reader: Reader, clips: list[Clip]) -> tuple[float, float]:
 
 
 def assembled(data: Path) -> Iterator[tuple[str, list[str], list[str]]]:
-    """Clips cut together from Pointing'04 persons 13 to 15: the events expected, and those given."""
+    """Clips cut together from Pointing'04 persons 13 to 15: the events expected and given."""
     sittings: dict[tuple[str, str], dict[tuple[int, int], Pixels]] = defaultdict(dict)
     for photo in sources.pointing(data, "test"):
         sittings[sources.sitting(photo.name)][sources.named_pose(photo.name)] = photo.pixels

@@ -1,4 +1,4 @@
-"""Teach on a sitter's first series, and score the second: python -m scripts.teaching_accuracy DATA"""
+"""Teach on one series of a sitter, and score the other: python -m scripts.teaching_accuracy DATA"""
 
 import sys
 from pathlib import Path

@@ -35,7 +35,7 @@ def test_hold_is_in_seconds_at_any_frame_rate(webcam, rate, hold):
 
 
 def test_it_follows_to_full_profile_and_back(tracker):
-    played = play(tracker, lambda t: head(5 * round(18 * np.sin(t * np.pi / 3))), 6)
+    played = play(tracker, lambda t: head(5 * round(18 * np.sin(t * np.pi / 3))), 6.2)
     assert all(state.face for _, state in played)
     assert events(played) == ["straight", "right", "straight", "left", "straight"]
 

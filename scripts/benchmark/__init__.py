@@ -1,0 +1,1 @@
+"""facepose beside its peers. The contenders run in environments of their own."""
