@@ -1,7 +1,6 @@
 """Writing files without ever losing one."""
 
 import os
-import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -48,7 +47,7 @@ def _scratch_beside(path: PathLike) -> Iterator[tuple[Path, Path]]:
             raise FaceposeError(f"{path}: cannot be written: it is a folder or a device")
         target.parent.mkdir(parents=True, exist_ok=True)
         # The suffix stays, because writers choose their format by it.
-        scratch = target.with_name(f".facepose-{secrets.token_hex(4)}{Path(path).suffix}")
+        scratch = target.with_name(f".facepose-{os.urandom(4).hex()}{Path(path).suffix}")
         scratch.touch()
         try:
             yield scratch, target

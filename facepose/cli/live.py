@@ -11,7 +11,6 @@ from facepose.cli.stopping import stop_requests
 from facepose.cli.watching import add_source, screen_if_possible
 from facepose.files import check_output
 from facepose.live.calibration import Calibration
-from facepose.live.preview import labelled, preview
 from facepose.live.recording import recording
 from facepose.live.screen import QUIT
 from facepose.live.sources import open_frames
@@ -62,6 +61,8 @@ def run(args: argparse.Namespace) -> int:
         tracker.calibrate()
     can_calibrate = model.readout == "angles"
     hint = "C: calibrate · Q: quit" if can_calibrate else "Q: quit"
+    if args.record or not args.no_window:  # Drawing takes memory that a small computer may lack.
+        from facepose.live.preview import labelled, preview
     with ExitStack() as stack:
         frames = stack.enter_context(open_frames(args.source))
         record = args.record and stack.enter_context(recording(args.record, frames.rate))

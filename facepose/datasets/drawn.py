@@ -3,6 +3,8 @@
 Lengths are in head heights. x is to the picture's right, y is up and z is towards the camera.
 """
 
+from __future__ import annotations
+
 import math
 from typing import NamedTuple
 

@@ -1,5 +1,7 @@
 """Small random changes that turn a few hundred windows into endless different ones."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import cv2

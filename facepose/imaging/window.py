@@ -10,7 +10,8 @@ from facepose.imaging.reading import Pixels
 INPUT_SHAPE = (30, 32)  # rows, columns
 
 # Red and blue weigh the same, so RGB and BGR pictures give the same grey.
-_GREY = np.array([[0.25, 0.5, 0.25]], np.float32)
+# OpenCV applies a square matrix several times faster than a single row.
+_GREY = np.array([[0.25, 0.5, 0.25]] * 3, np.float32)
 
 
 class Box(NamedTuple):
@@ -52,7 +53,11 @@ class Box(NamedTuple):
 
 
 def grey(pixels: Pixels) -> Pixels:
-    return pixels if pixels.ndim == 2 else cast(Pixels, cv2.transform(pixels, _GREY))
+    return (
+        pixels
+        if pixels.ndim == 2
+        else cast(Pixels, cv2.extractChannel(cv2.transform(pixels, _GREY), 0))
+    )
 
 
 def area_mean(pixels: Pixels, shape: tuple[int, int] = INPUT_SHAPE) -> Pixels:
@@ -69,11 +74,10 @@ def sampled_mean(pixels: Pixels, shape: tuple[int, int], halvings: int = 2) -> P
         halvings -= 1
     rows, columns = shape[0] << halvings, shape[1] << halvings
     pixels = cast(Pixels, cv2.resize(pixels, (columns, rows), interpolation=cv2.INTER_LINEAR))
-    pixels = grey(pixels)
     for _ in range(halvings):  # OpenCV halves much faster than it quarters
         rows, columns = rows // 2, columns // 2
         pixels = area_mean(pixels, (rows, columns))
-    return pixels
+    return grey(pixels)
 
 
 def cut(pixels: Pixels, window: Box, shape: tuple[int, int] = INPUT_SHAPE) -> Pixels:

@@ -2,11 +2,16 @@
 
 import math
 
+import cv2
+import numpy as np
+
 from facepose.imaging.reading import Pixels
-from facepose.imaging.window import Box, cut
+from facepose.imaging.window import INPUT_SHAPE, Box, cut, sampled_mean
 from facepose.recognition.locator import Locator, Sighting
 
 SEARCH_EVERY = 0.19  # seconds
+# A scene in which no spot has changed by this share of its brightness is searched less often.
+_CHANGE, _SEARCH_STILL_EVERY = 0.06, 0.8
 # How long a lost face's place is kept from a face elsewhere, and from one in the background.
 _KEPT_FROM_PEERS, _KEPT_FROM_SMALLER = 0.18, 1.5
 _SMALLER = 0.7
@@ -22,6 +27,7 @@ class Follower:
         self._seen = self._trusted = self._searched = -math.inf
         self._lost = True
         self._evidence = 0.0
+        self._scene = np.zeros(INPUT_SHAPE, np.uint8)
 
     @property
     def plain_to_see(self) -> bool:
@@ -33,8 +39,7 @@ class Follower:
         if time - self._seen > _KEPT_FROM_SMALLER and self._lost:
             self._box = None
         sighting = self._follow(pixels, self._box, time) if self._box else None
-        if sighting is None and (not self._lost or time - self._searched >= SEARCH_EVERY):
-            self._searched = time
+        if sighting is None and self._search_is_due(pixels, time):
             sighting = self._search(pixels, time)
         self._lost = sighting is None
         if sighting:
@@ -59,6 +64,16 @@ class Follower:
         surroundings = cut(pixels, box.window(2.0), (90, 96))
         return bool(self._locator.find(surroundings, _LEAST_TO_CONFIRM))
 
+    def _search_is_due(self, pixels: Pixels, time: float) -> bool:
+        if self._lost and time - self._searched < SEARCH_EVERY:
+            return False
+        scene = sampled_mean(pixels, INPUT_SHAPE)
+        still = cv2.norm(scene, self._scene, cv2.NORM_INF) < 1 + _CHANGE * scene.mean()
+        if still and not self._box and time - self._searched < _SEARCH_STILL_EVERY:
+            return False
+        self._searched, self._scene = time, scene
+        return True
+
     def _search(self, pixels: Pixels, time: float) -> Sighting | None:
         faces = self._locator.find(pixels)
         if last := self._box:
@@ -68,7 +83,7 @@ class Follower:
             return None
         self._trusted = time
         # Judged as every later frame will be, so that the angles do not jump.
-        return self._locator.look(pixels, [faces[0].box])[0]
+        return self._locator.look(pixels, faces[0].box)
 
 
 def _wait_for(box: Box, lost: Box) -> float:

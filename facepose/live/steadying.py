@@ -4,8 +4,8 @@ import math
 
 from facepose.recognition.face import NO_FACE, UNSURE, Face
 
-# A rival must outscore the steady direction by this factor: about 2° past a boundary.
-_MARGIN = 2.4
+# A rival must outscore the steady direction by this factor: about 1.5° past a boundary.
+_MARGIN = 1.9
 _UNSURE_BELOW, _SURE_ABOVE = 0.35, 0.55
 # A rival whose lead has fallen to this share of its peak is a swing on its way back.
 _RECEDING = 0.75

@@ -40,7 +40,7 @@ ACTIVATIONS: dict[ActivationName, Activation] = {
         lambda net: np.tanh(net, out=net), lambda d, o: np.multiply(d, 1 - o * o, out=d)
     ),
     "relu": Activation(
-        lambda net: np.maximum(net, 0, out=net), lambda d, o: np.multiply(d, o > 0, out=d)
+        lambda net: net.clip(0, np.inf, net), lambda d, o: np.multiply(d, o > 0, out=d)
     ),
     "linear": Activation(lambda net: net, lambda d, o: d),
 }

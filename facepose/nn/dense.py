@@ -1,5 +1,7 @@
 """A layer of units that each take a weighted sum of all the inputs."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass

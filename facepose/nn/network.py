@@ -1,5 +1,7 @@
 """The one network class: a stack of layers over one flat vector of weights."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -42,7 +44,7 @@ class Network:
     @classmethod
     def initialised(
         cls, input_shape: Shape, layers: Sequence[Layer], seed: int | np.random.Generator = 0
-    ) -> "Network":
+    ) -> Network:
         """A network with each layer's starting weights."""
         network, rng = cls(input_shape, layers), np.random.default_rng(seed)
         for layer, parameters in zip(network.layers, network.parameters, strict=True):
@@ -53,11 +55,11 @@ class Network:
     def input_shape(self) -> Shape:
         return self.shapes[0]
 
-    def with_weights(self, weights: Array) -> "Network":
+    def with_weights(self, weights: Array) -> Network:
         """The same layers over another vector, which is not copied."""
         return Network(self.input_shape, self.layers, weights)
 
-    def part(self, first: int, last: int | None = None) -> "Network":
+    def part(self, first: int, last: int | None = None) -> Network:
         """The layers `first:last` as a network of their own, which shares these weights."""
         first, last, _ = slice(first, last).indices(len(self.layers))
         ends = [0, *accumulate(sum(p.size for p in layer) for layer in self.parameters)]
@@ -75,7 +77,10 @@ class Network:
         return views
 
     def __call__(self, inputs: Array) -> Array:
-        return self.forward(inputs)[0][-1]
+        """The last layer's outputs. Keeping no memos, it stays in the processor's cache."""
+        for layer, parameters in zip(self.layers, self.parameters, strict=True):
+            inputs = layer.forward(parameters, inputs)[0]
+        return inputs
 
     def forward(self, inputs: Array) -> tuple[list[Array], list[Any]]:
         """Every layer's outputs, and the memos that `backward` takes."""
@@ -105,7 +110,7 @@ class Network:
         value, delta = error(outputs[-1], targets)
         return value, self.backward(memos, delta)
 
-    def folded(self, sample: Array) -> "Network":
+    def folded(self, sample: Array) -> Network:
         """A copy without batch normalisation that computes what this does on `sample` as a batch.
 
         Only then is an example's output independent of the examples beside it.

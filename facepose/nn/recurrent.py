@@ -1,5 +1,7 @@
 """Layers for series, on inputs of shape (examples, steps, features) with any number of steps."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -2,6 +2,8 @@
 `Searcher` sees every point that they try, keeps the best, and ends them when time is up.
 """
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Callable
 from typing import NamedTuple
@@ -26,7 +28,7 @@ class Landscape(NamedTuple):
         return np.column_stack([self.start - self.reach, self.start + self.reach])
 
 
-SearchMethod = Callable[[Landscape, np.random.Generator], None]
+SearchMethod = Callable[[Landscape, "np.random.Generator"], None]
 
 
 def lbfgs(land: Landscape, rng: np.random.Generator) -> None:

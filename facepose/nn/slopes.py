@@ -4,6 +4,8 @@ Each example is followed through the network by copies nudged a little along eac
 slope is a difference of outputs, and ordinary backpropagation trains it.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 

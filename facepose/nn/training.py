@@ -1,5 +1,7 @@
 """The one training loop."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -16,8 +18,8 @@ from facepose.nn.network import Network
 from facepose.nn.optimisers import GradientDescent, Optimiser
 from facepose.nn.schedules import Schedule, constant
 
-# Examples are fetched about this many at a time, so that a large set never stands whole as floats.
-_FETCH = 1024
+# Examples are fetched about this many at a time, so that they stay in the processor's cache.
+_FETCH = 128
 
 
 class Examples(Protocol):
@@ -38,7 +40,7 @@ class FixedExamples:
         return len(self.inputs)
 
     def take(self, indices: NDArray[np.intp], rng: np.random.Generator) -> tuple[Array, Array]:
-        return self.inputs[indices], self.targets[indices]
+        return self.inputs.take(indices, axis=0), self.targets.take(indices, axis=0)
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ DEGREES = 30.0  # in one unit of the pose network's angle outputs
 
 # People who face a camera average a little below level, so the boundaries are not symmetric.
 REST_PITCH = -4.0
-TURN = 20.0
-UP, DOWN = 12.0, -20.0
+TURN = 18.0
+UP, DOWN = 11.0, -19.0
 # Scores follow a logistic curve across a boundary, about as wide as the angles' error.
 SHARPNESS = 7.0
 

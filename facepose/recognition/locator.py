@@ -21,9 +21,12 @@ MIRROR_SIGNS = np.array([-1, 1, 1, -1, 1, 1, 1], np.float32)
 
 # Chosen with `python -m scripts.webcam.measure --part tune`.
 # Evidence is the sum of both networks' logits.
-LEAST_EVIDENCE = 3.0
-_LEAST_PROPOSAL = -2.0
-_LEAST_TO_REFINE = -2.5
+LEAST_EVIDENCE = 4.0
+_LEAST_PROPOSAL = -1.0
+_ALLOWANCES = (4.5, 2.5, 0.0)  # the evidence that a better box may yet bring, at each look
+_USUAL_SIZE, _SIZE_WEIGHT = 0.3, 1.0
+# A false find would hide a real face that is smaller, so beside a face more is asked.
+_LEAST_BESIDE_A_FACE, _BESIDE_A_FACE = -0.3, 1.5
 _LEAST_TO_FOLLOW = -1.0
 
 
@@ -45,33 +48,36 @@ class Locator:
     def find(self, pixels: Pixels, least_evidence: float = LEAST_EVIDENCE) -> list[Sighting]:
         """Every face in the picture, largest first."""
         proposals = self.finder.propose(pixels, _LEAST_PROPOSAL)
-        first_looks = self.look(pixels, [proposal.box for proposal in proposals])
-        candidates = [
-            (proposal.logit, look)
-            for proposal, look in zip(proposals, first_looks, strict=True)
-            if look.evidence > _LEAST_TO_REFINE
-        ]
-        candidates.sort(key=lambda candidate: -candidate[0] - candidate[1].evidence)
         faces: list[Sighting] = []
-        for _, look in candidates:
-            if any(look.box.overlap(face.box) > 0.5 for face in faces):
+        for box, logit in proposals:  # best first, so a face has the finder's best word for it
+            if faces and logit < _LEAST_BESIDE_A_FACE:
+                break
+            if any(
+                box.overlap(face.box) > 0.7 and box.height < 1.5 * face.box.height for face in faces
+            ):
                 continue
-            (look,) = self.look(pixels, [look.box])
-            # Several proposals may end at one face; the finder's best word for it counts.
-            support = [logit for logit, other in candidates if other.box.overlap(look.box) > 0.5]
-            best = max(support, default=_LEAST_PROPOSAL)
-            if look.evidence + best < least_evidence - 3:
-                continue
-            (look,) = self.look(pixels, [look.box], both_ways=True)
-            look = look._replace(evidence=look.evidence + best)
-            if look.evidence > least_evidence and all(look.box.overlap(f.box) < 0.5 for f in faces):
-                faces.append(look)
+            needed = least_evidence + _BESIDE_A_FACE * bool(faces)
+            face = self._refined(pixels, box, logit, needed)
+            if face and all(face.box.overlap(other.box) < 0.5 for other in faces):
+                faces.append(face)
         return sorted(faces, key=lambda face: -face.box.height)
+
+    def _refined(self, pixels: Pixels, box: Box, logit: float, needed: float) -> Sighting | None:
+        """Correct the box twice, giving up as soon as too little evidence is in sight."""
+        for allowance in _ALLOWANCES:
+            look = self.look(pixels, box, both_ways=not allowance)
+            box = look.box
+            # There are more places for a small face than a large one, so more chances to be fooled.
+            size = math.log(box.height / min(pixels.shape[:2]) / _USUAL_SIZE)
+            evidence = look.evidence + logit + _SIZE_WEIGHT * min(size, 0.5)
+            if evidence + allowance <= needed:
+                return None
+        return look._replace(evidence=evidence)
 
     def follow(self, pixels: Pixels, box: Box) -> Sighting | None:
         """The face that was at `box` a moment ago, or None if it has gone."""
         for _ in range(3):
-            (look,) = self.look(pixels, [box])
+            look = self.look(pixels, box)
             moved = math.dist(look.box.centre, box.centre) + abs(look.box.height - box.height) / 2
             if moved < 0.12 * box.height and look.evidence > _LEAST_TO_FOLLOW:
                 break
@@ -80,15 +86,13 @@ class Locator:
         inside = 0 <= x < pixels.shape[1] and 0 <= y < pixels.shape[0] and look.box.height > 10
         return look if inside and look.evidence > _LEAST_TO_FOLLOW else None
 
-    def look(self, pixels: Pixels, boxes: list[Box], both_ways: bool = False) -> list[Sighting]:
-        """One pass of the pose network on each box; `both_ways` averages with the mirror image."""
-        if not boxes:
-            return []
-        regions = [POSE_PREPARATION.region(box) for box in boxes]
-        windows = np.array([cut(pixels, region) for region in regions])
-        inputs = POSE_PREPARATION.inputs(windows)
+    def look(self, pixels: Pixels, box: Box, both_ways: bool = False) -> Sighting:
+        """One pass of the pose network; `both_ways` averages it with one on the mirror image."""
+        region = POSE_PREPARATION.region(box)
+        window = cut(pixels, region)
+        inputs = POSE_PREPARATION.inputs(window[None])
         outputs = both_ways_outputs(self.pose, inputs) if both_ways else self.pose(inputs)
-        return list(map(_sighting, outputs.tolist(), regions, windows))
+        return _sighting(outputs[0].tolist(), region, window)
 
 
 def both_ways_outputs(pose: Network, inputs: Array) -> Array:

@@ -139,7 +139,7 @@ CONVOLUTIONAL = STANDARD.changed(
     rate=0.005,
     decay=0.1,
     batch=32,
-    budget=120_000,
+    budget=100_000,
     augmentation=Augmentation(shift=4, zoom=0.2, roll=12, gamma=0.4),
 )
 # For starting from another model, whose layers take the place of `filters` and `hidden`.

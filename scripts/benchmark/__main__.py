@@ -107,7 +107,7 @@ def report(name: str, row: Row, rounds: int) -> None:
         peer = min(medians, key=medians.__getitem__)
         ratios = [f"{theirs / ours:.1f}×" for ours, theirs in zip(own, medians[peer], strict=True)]
         title = f"{name}, {part}" if part else name
-        print("", title, cells["facepose"], f"{peer} {cells[peer]}", *ratios, "", sep=" | ")
+        print("|", " | ".join([title, cells["facepose"], f"{peer} {cells[peer]}", *ratios]), "|")
 
 
 def _short(value: float) -> str:
@@ -130,7 +130,10 @@ if __name__ == "__main__":
     parser.add_argument("work", type=Path, help="a folder for the peers and 3 GB of inputs")
     parser.add_argument("only", nargs="*", metavar="ROW", help="a word in the rows to run")
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--threads", default="1", help="for each contender in the training rows")
     args = parser.parse_args()
+    os.environ["BENCHMARK_THREADS"] = args.threads
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     # In a process of its own: a child's peak memory starts at its parent's.
     preparing = Process(target=prepare, args=[args.data, args.work])
     preparing.start()

@@ -28,7 +28,7 @@ def _train(layers: list[nn.Layer], training: nn.Training) -> Timing:
     x, y = tasks.examples(1024)
     examples = nn.FixedExamples(x.reshape(-1, 30, 32, 1), np.eye(4, dtype=np.float32)[y])
     network = nn.Network.initialised((30, 32, 1), [*layers, nn.Dense(4, "linear")])
-    with threadpool_limits(1):
+    with threadpool_limits(tasks.THREADS):
         return timed(lambda: nn.Trainer(network, training).fit(examples), training.epochs * len(x))
 
 

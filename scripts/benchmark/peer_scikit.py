@@ -1,4 +1,4 @@
-"""scikit-learn's MLP, in float32, with one thread or all: whichever is faster."""
+"""scikit-learn's MLP, in float32."""
 
 import pickle
 import sys
@@ -14,7 +14,7 @@ from scripts.benchmark import tasks
 from scripts.benchmark.tasks import Frames, Timing, timed
 
 
-def _train(hidden: int, batch: int, threads: int | None) -> Timing:
+def _train(hidden: int, batch: int) -> Timing:
     (x, y), epochs = tasks.examples(1024), tasks.epochs_for(batch)
     network = MLPClassifier(
         (hidden,),
@@ -28,14 +28,13 @@ def _train(hidden: int, batch: int, threads: int | None) -> Timing:
         max_iter=epochs,
         n_iter_no_change=epochs,
     )
-    with threadpool_limits(threads):
+    with threadpool_limits(tasks.THREADS):
         return timed(lambda: network.fit(x, y), epochs * len(x))
 
 
 def dense() -> dict[str, Timing]:
     return {
-        f"{hidden} units, batch {batch}": min(_train(hidden, batch, n) for n in (1, None))
-        for hidden, batch in tasks.DENSE
+        f"{hidden} units, batch {batch}": _train(hidden, batch) for hidden, batch in tasks.DENSE
     }
 
 

@@ -1,6 +1,5 @@
-"""PyTorch on the CPU, with fused optimisers, channels last, and one thread or all."""
+"""PyTorch on the CPU, with fused optimisers and channels last."""
 
-import os
 from typing import Any
 
 import torch
@@ -22,12 +21,9 @@ def _train(network: Any, optimiser: Any, shape: tuple[int, ...], batch: int, epo
                 nn.functional.cross_entropy(network(inputs), labels).backward()
                 optimiser.step()
 
-    def with_threads(count: int) -> Timing:
-        torch.set_num_threads(count)
-        fit(batch > 1)  # to warm up
-        return timed(lambda: fit(epochs), epochs * len(x))
-
-    return min(map(with_threads, (1, os.cpu_count() or 1)))
+    torch.set_num_threads(tasks.THREADS)
+    fit(batch > 1)  # to warm up
+    return timed(lambda: fit(epochs), epochs * len(x))
 
 
 def dense() -> dict[str, Timing]:

@@ -1,6 +1,7 @@
 """What every contender is asked to do, and how it is timed. Imports nothing of facepose."""
 
 import json
+import os
 import sys
 from collections.abc import Callable
 from itertools import product
@@ -15,6 +16,7 @@ Frames = np.ndarray[Any, Any]
 DENSE = list(product((3, 30, 64), (1, 32, 128)))  # hidden units, batch
 FILTERS = ((16, 5, 2), (32, 3, 1), (48, 3, 2), (64, 3, 2))  # units, size, stride
 RATE, MOMENTUM = 0.01, 0.9
+THREADS = int(os.environ.get("BENCHMARK_THREADS", 1))
 
 
 def timed(work: Callable[[], object], count: int) -> Timing:

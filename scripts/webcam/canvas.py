@@ -71,7 +71,7 @@ def nodded(head: Head, degrees: float) -> Head:
         cv2.remap(plane, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         for plane in (head.grey, head.cover)
     )
-    return head._replace(grey=grey, cover=cover, pitch=head.pitch + 0.9 * degrees)
+    return head._replace(grey=grey, cover=cover, pitch=head.pitch + degrees)
 
 
 @cache

@@ -21,7 +21,7 @@ class HeadMaker:
         sitters = [steadied(photo) for photo in sitters]
         self.sitters = [_cut_out(photo) for photo in sitters]
         self._sitter_poses = np.array([(abs(photo.yaw), photo.pitch) for photo in sitters])
-        self._face_odds = np.cumsum(_rare_poses_first(faces, 0.55))
+        self._face_odds = np.cumsum(_rare_poses_first(faces, 0.62))
         frontal = np.where(self._sitter_poses[:, 0] < 25, 2.0, 1.0)
         thrown_back = np.where(self._sitter_poses[:, 1] > 28, 1.7, 1.0)
         self._sitter_odds = np.cumsum(frontal * thrown_back)

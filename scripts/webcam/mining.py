@@ -24,8 +24,7 @@ def false_finds(
             found += [(logit, picture, box) for box, logit in proposals]
             continue
         locator = Locator(finder, pose)
-        looks = locator.look(picture, [proposal.box for proposal in proposals])
-        looks = locator.look(picture, [look.box for look in looks])
+        looks = [locator.look(picture, locator.look(picture, box).box) for box, _ in proposals]
         found += [(look.evidence, picture, look.box) for look in looks]
     found.sort(key=lambda find: -find[0])
     kept = found[: len(found) // 3] if pose else found[: len(found) * 2 // 3]

@@ -39,7 +39,7 @@ def pose_error(outputs: Array, targets: Array) -> tuple[float, Array]:
         [angles, 1.5 * angles, 0 * is_face, is_face * np.array([0.5, 0.5, 0.4, 0.1], np.float32)]
     )
     error, delta = _smooth_absolute(outputs - targets[:, :7], weights)
-    face_error, delta[:, 2] = _logistic(outputs[:, 2], is_face[:, 0], 1.5 - 0.7 * is_face[:, 0])
+    face_error, delta[:, 2] = _logistic(outputs[:, 2], is_face[:, 0], 2 - 1.1 * is_face[:, 0])
     return (error + face_error) / len(outputs), delta / len(outputs)
 
 
