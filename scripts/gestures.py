@@ -31,16 +31,17 @@ def example(rng: np.random.Generator) -> tuple[nn.Array, nn.Array]:
     steps = np.arange(_SECONDS * gestures.RATE + 1) / gestures.RATE
     poses = np.stack([np.interp(steps, clip.times, angle) for angle in clip.poses.T], axis=1)
     steps = steps[1:]
-    targets = np.zeros((len(steps), 3), np.float32)
+    targets = np.zeros((len(steps), 4), np.float32)
     targets[:, 0] = 1
-    for name, _, plain_from, end in clip.gestures:
-        targets[(steps > plain_from - 0.1) & (steps < end + 0.6)] = 0
+    for name, _, swinging_from, plain_from, end in clip.gestures:
+        targets[(steps > swinging_from - 0.15) & (steps < end + 0.6)] = 0
+        targets[(steps > swinging_from) & (steps < plain_from - 0.05), 3] = 1
         targets[(steps > plain_from + 0.15) & (steps < end + 0.25), 1 + (name == "shake")] = 1
     return gestures.movement(np.diff(poses, axis=0).astype(np.float32)), targets
 
 
 def error(outputs: nn.Array, targets: nn.Array) -> tuple[float, nn.Array]:
-    value, delta = nn.cross_entropy(outputs.reshape(-1, 3), targets.reshape(-1, 3))
+    value, delta = nn.cross_entropy(outputs.reshape(-1, 4), targets.reshape(-1, 4))
     return value, delta.reshape(outputs.shape) * targets.sum(axis=2, keepdims=True)
 
 
@@ -48,8 +49,8 @@ def train() -> None:
     rng = np.random.default_rng(0)
     inputs, targets = map(np.array, zip(*(example(rng) for _ in range(40_000)), strict=True))
     network = nn.Network.initialised(inputs.shape[1:], gestures.LAYERS)
-    optimiser = nn.Adam(0.0025, decay=0.02, square_momentum=0.99)
-    training = nn.Training(30, 64, error, optimiser, nn.one_cycle)
+    optimiser = nn.Adam(0.002, decay=0.02, square_momentum=0.99)
+    training = nn.Training(36, 64, error, optimiser, nn.one_cycle)
     nn.Trainer(network, training).fit(nn.FixedExamples(inputs, targets), watch=print)
     np.save(gestures.WEIGHTS, network.weights)
 
@@ -95,7 +96,7 @@ def score(new_reader: Reader, clips: list[Clip]) -> tuple[float, float]:
         reader = new_reader()
         frames = zip(clip.times.tolist(), clip.poses.tolist(), strict=True)
         events = [(time, name) for time, pose in frames if (name := reader.update(time, *pose))]
-        for name, start, _, end in clip.gestures:
+        for name, start, _, _, end in clip.gestures:
             own = [event for event in events if start <= event[0] <= end + 0.5]
             events = [event for event in events if event not in own]
             if end + 0.5 < clip.times[-1]:

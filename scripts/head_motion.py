@@ -14,6 +14,7 @@ FINE = 120  # steps a second in which motion is made, before a camera samples it
 class Gesture(NamedTuple):
     name: str
     start: float
+    swinging_from: float  # late in its second stroke, it may already be suspected
     plain_from: float  # halfway through its third stroke it can be told from a glance
     end: float
 
@@ -27,18 +28,22 @@ class Clip(NamedTuple):
 def clip(seconds: float, rate: float, rng: Generator) -> Clip:
     """In one clip of six the face is hard to read: the noise is heavy, and gestures are large."""
     hard = rng.random() < 1 / 6
+    in_steps = not hard and rng.random() < 0.2  # as when cut together from photographs
     pieces, gestures = [_rest(rng.uniform(0, 0.8))], []
     while (now := sum(map(len, pieces)) / FINE) < seconds:
         if rng.random() < 0.4:
             name = str(rng.choice(["nod", "shake"]))
-            path, plain = _gesture(name, 26 if hard else 9, rng)
-            gestures.append(Gesture(name, now, now + plain, now + len(path) / FINE))
+            path, swinging, plain = _gesture(name, 26 if hard else 9, rng)
+            gestures.append(Gesture(name, now, now + swinging, now + plain, now + len(path) / FINE))
         else:
             path = _ORDINARY[rng.integers(len(_ORDINARY))](rng)
+        if in_steps:
+            step = np.abs(path).max() / rng.integers(1, 4)
+            path = step * np.round(path / step)
         pieces += [pieces[-1][-1] + path]
         pieces += [pieces[-1][-1] + _rest(rng.uniform(0.7, 1.4))]
     fine = np.concatenate(pieces)
-    if rng.random() < 0.25:  # A camera that repeats frames, or a series of photographs.
+    if not in_steps and rng.random() < 0.2:  # A camera that repeats frames.
         every = rng.integers(FINE // 15, FINE // 9)
         fine = np.repeat(fine[::every], every, axis=0)
     fine += _wander(len(fine), rng.uniform(0, 1.5), 1.5 * FINE, rng)
@@ -56,15 +61,15 @@ def _tracker_noise(frames: int, hard: bool, rng: Generator) -> Array:
     return np.asarray(noise + glitches * rng.normal(0, 4, (frames, 2)))
 
 
-def _gesture(name: str, least_swing: float, rng: Generator) -> tuple[Array, float]:
+def _gesture(name: str, least_swing: float, rng: Generator) -> tuple[Array, float, float]:
     """Three to eight strokes, at 1 to 3.5 swings a second, about the rest pose or to one side."""
     count = int(rng.integers(3, 9))
     swing = np.exp(rng.uniform(np.log(least_swing), np.log(40 if name == "nod" else 70)))
     beat = 0.5 / np.exp(rng.uniform(np.log(1), np.log(3.5)))
     turns = (-1.0) ** np.arange(count) / 2
-    if count > 3 and (swing < 16 or rng.random() < 0.4):
+    if count > 3 and (rng.random() < 0.45):
         turns += 0.5
-    else:
+    elif count == 3:
         swing = max(swing, 16)
     turns *= swing * rng.uniform(0.88, 1.12, count) * rng.uniform(0.93, 1) ** np.arange(count)
     turns[-1] = 0
@@ -72,7 +77,7 @@ def _gesture(name: str, least_swing: float, rng: Generator) -> tuple[Array, floa
     seconds = beat * rng.uniform(0.88, 1.12, count) * np.clip(sizes / swing, 0.5, 1) ** rng.random()
     angle = rng.normal(np.pi / 2 if name == "nod" else 0, 0.15) + np.pi * rng.integers(2)
     path = _through(turns[:, None] * _way(angle), seconds)
-    return path, seconds[:2].sum() + seconds[2] / 2
+    return path, seconds[0] + 0.7 * seconds[1], seconds[:2].sum() + seconds[2] / 2
 
 
 def _glance(rng: Generator) -> Array:

@@ -7,10 +7,11 @@ import numpy as np
 
 from facepose import nn
 
-GESTURES = ("nod", "shake")  # the network's outputs, after one for neither
+GESTURES = ("nod", "shake")
 RATE = 30  # steps a second, whatever the camera gives
-MEMORY = nn.Recurrent(48)
-LAYERS = (MEMORY, nn.EachStep(1 + len(GESTURES), "linear"))
+MEMORY = nn.Recurrent(64)
+# The outputs: no gesture, each gesture, and a swing that may become one.
+LAYERS = (MEMORY, nn.EachStep(len(GESTURES) + 2, "linear"))
 WEIGHTS = Path(__file__).parents[1] / "models" / "gestures.npy"
 
 _FIRE_ABOVE, _OVER_BELOW = 0.9, 0.2
@@ -28,7 +29,10 @@ def shipped_network() -> nn.Network:
 
 
 class GestureReader:
-    """`underway` is true from when a gesture is reported until it ends."""
+    """`underway` is true from when a gesture is reported until it ends.
+
+    `suspected` is true a little earlier, as the head swings back.
+    """
 
     # The last frame, and the last step of the network. A pose is yaw + pitch·i.
     _time: float
@@ -58,13 +62,14 @@ class GestureReader:
         self._time = self._stepped_time = time
         self._pose = self._stepped_pose = pose
         self._state: nn.Array = np.zeros((1, 1, MEMORY.units), np.float32)
-        self.underway = False
+        self.underway = self.suspected = False
 
     def _step(self, change: complex) -> str | None:
         inputs = movement(np.array([change.real, change.imag], np.float32))
         self._state = MEMORY.step(self._memory_parameters, inputs, self._state[0])[None]
-        neither, *odds = np.exp(self._readout(self._state)[0, 0], dtype=float).tolist()
-        chance = sum(odds) / (neither + sum(odds))
+        neither, *odds, swing = np.exp(self._readout(self._state)[0, 0], dtype=float).tolist()
+        chance = sum(odds) / (neither + sum(odds) + swing)
+        self.suspected = neither < sum(odds) + swing
         starts = chance > _FIRE_ABOVE and not self.underway
-        self.underway = starts or (self.underway and chance > _OVER_BELOW)
+        self.underway = starts or (self.underway and (chance > _OVER_BELOW or self.suspected))
         return GESTURES[odds.index(max(odds))] if starts else None

@@ -2,6 +2,7 @@
 
 import math
 
+from facepose.live.gestures import GestureReader
 from facepose.recognition.face import NO_FACE, UNSURE, Face
 
 # A rival must outscore the steady direction by this factor: about 1.5° past a boundary.
@@ -9,7 +10,7 @@ _MARGIN = 1.9
 _UNSURE_BELOW, _SURE_ABOVE = 0.35, 0.55
 # A rival whose lead has fallen to this share of its peak is a swing on its way back.
 _RECEDING = 0.75
-_CLOCK_SLACK = 1e-3
+_LONGEST_FRAME = 0.1
 
 
 class Steadier:
@@ -18,17 +19,21 @@ class Steadier:
     def __init__(self, hold: float) -> None:
         self.hold = hold
         self.direction = NO_FACE
-        self._rival = NO_FACE
-        self._since = self._peak = 0.0
+        self._rival = self._before = NO_FACE
+        self._since = self._peak = self._time = 0.0
 
-    def update(self, face: Face | None, time: float, gesturing: bool = False) -> str:
+    def update(self, face: Face | None, time: float, gestures: GestureReader) -> str:
         rival, lead = self._challenger(face)
-        if rival != self._rival or (gesturing and face):
-            self._rival, self._since, self._peak = rival, time, lead
-        self._peak = max(self._peak, lead)
+        # The way back from a glance looks like a gesture's second stroke, and must not wait.
+        swinging = gestures.underway or (gestures.suspected and rival != self._before)
+        if rival != self._rival or (swinging and face):
+            # It began at some moment since the last frame.
+            self._since = time - min(time - self._time, _LONGEST_FRAME) / 2
+            self._rival, self._peak = rival, lead
+        self._time, self._peak = time, max(self._peak, lead)
         needed = 2 * self.hold if lead < _RECEDING * self._peak else self.hold
-        if time - self._since + _CLOCK_SLACK >= needed or self.direction == NO_FACE:
-            self.direction = rival
+        if rival != self.direction and (time - self._since >= needed or self.direction == NO_FACE):
+            self._before, self.direction = self.direction, rival
         return self.direction
 
     def _challenger(self, face: Face | None) -> tuple[str, float]:

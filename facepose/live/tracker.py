@@ -14,9 +14,10 @@ from facepose.live.steadying import Steadier
 from facepose.recognition.directions import REST_PITCH, TURN
 from facepose.recognition.face import Face
 from facepose.recognition.model import Model, load
+from facepose.recognition.threads import one_thread
 from facepose.recognition.views import face_view, whole_view
 
-HOLD = 0.13
+HOLD = 0.16
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,8 +97,9 @@ class Tracker:
         if time < self._time:
             self._restart()
         self._time = time
-        face, gesture = self._look(picture, time)
-        direction = self._steadier.update(face, time, self._gestures.underway)
+        with one_thread:
+            face, gesture = self._look(picture, time)
+        direction = self._steadier.update(face, time, self._gestures)
         events = [direction] if direction != self._reported else []
         self._reported = direction
         return State(direction, face, [*events, gesture] if gesture else events)

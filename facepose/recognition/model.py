@@ -19,6 +19,7 @@ from facepose.recognition import directions
 from facepose.recognition.face import Face
 from facepose.recognition.finder import Finder
 from facepose.recognition.locator import Locator, both_ways_outputs
+from facepose.recognition.threads import one_thread
 from facepose.recognition.views import SHORTER_SIDE, View, views
 
 # units: a sigmoid output a class, as in the book. softmax: logits. angles: the pose network.
@@ -70,7 +71,8 @@ class Model:
         """
         read = read_picture(picture, shorter_side=SHORTER_SIDE)
         locator = None if self.preparation.takes_whole(read) else self.locator
-        return [self.judge(view, mirrored) for view in views(read, self.preparation, locator)]
+        with one_thread:
+            return [self.judge(view, mirrored) for view in views(read, self.preparation, locator)]
 
     def judge(self, view: View, mirrored: bool = False) -> Face:
         view = view.mirrored() if mirrored else view

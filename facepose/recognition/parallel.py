@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
-from threadpoolctl import threadpool_limits
-
 from facepose.errors import FaceposeError
+from facepose.recognition.threads import one_thread
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -40,8 +39,7 @@ def _results(
 
     threads = min(os.cpu_count() or 1, 8)
     pending: deque[Future[Result | FaceposeError]] = deque()
-    # The matrices are small: threads across pictures gain, and BLAS's own only get in the way.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
+    with one_thread, ThreadPoolExecutor(threads) as pool:
         for item in items:
             pending.append(pool.submit(attempt, item))
             while pending and (pending[0].done() or len(pending) > 8 * threads):

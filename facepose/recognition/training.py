@@ -7,7 +7,6 @@ from threading import Event
 from typing import Any, NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from facepose import nn
 from facepose.datasets import Dataset
@@ -19,6 +18,7 @@ from facepose.recognition.face import NO_FACE, UNSURE
 from facepose.recognition.model import Model, Provenance, load
 from facepose.recognition.recipes import Recipe, chosen_recipe
 from facepose.recognition.starting import borrowed_network, frozen_layers, new_network
+from facepose.recognition.threads import one_thread
 from facepose.recognition.windows import Windows, read_windows, suited_framing
 
 MAX_CLASSES = 1000
@@ -134,8 +134,7 @@ def fit(
             bar.update()
 
     validate = (lambda _: 1 - held.accuracy(model_now())) if held else None
-    # One thread is fastest on matrices this small, and makes a seed's result the same everywhere.
-    with threadpool_limits(1, "blas"):
+    with one_thread:  # A seed's result then does not depend on the number of cores.
         if frozen:
             examples = FeatureExamples(examples, network.part(0, frozen), seed)
         learner = recipe.learner(network.part(frozen), epochs, seed)

@@ -133,7 +133,8 @@ if __name__ == "__main__":
     parser.add_argument("--threads", default="1", help="for each contender in the training rows")
     args = parser.parse_args()
     os.environ["BENCHMARK_THREADS"] = args.threads
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    for unusual in ("PYTHONDONTWRITEBYTECODE", "OPENBLAS_NUM_THREADS"):
+        os.environ.pop(unusual, None)
     # In a process of its own: a child's peak memory starts at its parent's.
     preparing = Process(target=prepare, args=[args.data, args.work])
     preparing.start()

@@ -21,17 +21,17 @@ def test_a_mirrored_source_gives_the_persons_own_left(webcam):
     assert (state.direction, state.face.yaw < 0) == ("left", True)
 
 
-@pytest.mark.parametrize("pose", [(16, -5), (18, -5), (20, -5), (22, -5), (0, 12), (0, -22)])
+@pytest.mark.parametrize("pose", [(14, -5), (16, -5), (18, -5), (20, -5), (0, 12), (0, -22)])
 def test_a_still_head_at_a_boundary_does_not_flicker(tracker, pose):
     rng = np.random.default_rng(0)
     assert len(events(play(tracker, lambda _: noisy(head(*pose), rng, 6), 5))) == 1
 
 
 @pytest.mark.parametrize("rate", [15, 30, 60])
-@pytest.mark.parametrize("hold", [0, 0.13, 0.6])
+@pytest.mark.parametrize("hold", [0, 0.16, 0.6])
 def test_hold_is_in_seconds_at_any_frame_rate(webcam, rate, hold):
     played = play(Tracker(webcam, hold=hold), lambda t: head(40 * (t >= 1)), 2, rate)
-    assert first(played, "right") - 1 == pytest.approx(hold, abs=0.02)
+    assert first(played, "right") - 1 == pytest.approx(hold, abs=0.51 / rate)
 
 
 def test_it_follows_to_full_profile_and_back(tracker):

@@ -1,9 +1,12 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 from skimage.data import astronaut, brick, camera, coffee, page
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import facepose
 from facepose.datasets import draw_head
@@ -86,3 +89,11 @@ def test_covering_the_evidence_matters_more_than_covering_others(webcam, small_m
         covered = np.where([marked, *others], np.uint8(window.mean()), window)
         left = lead(model, covered, answer)
         assert left[0] < left[1:].min()
+
+
+def test_the_programs_own_blas_threads_are_given_back(webcam):
+    with threadpool_limits(2, "blas"):
+        before = threadpool_info()
+        with ThreadPoolExecutor(4) as pool:
+            assert all(pool.map(webcam.predict, [looking("left")] * 12))
+        assert threadpool_info() == before
