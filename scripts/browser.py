@@ -1,6 +1,8 @@
 """Chromium with a clip as its camera, for tests, timings and the README's screenshot."""
 
 import shutil
+import subprocess
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -33,3 +35,15 @@ def chromium(clip: Path) -> Iterator[Browser]:
     ]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=options)
+
+
+@contextmanager
+def running_studio() -> Iterator[str]:
+    """Yield its address, without the last slash."""
+    line = [sys.executable, "-m", "facepose", "studio", "--no-browser"]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout
+            yield server.stdout.readline().split()[-1].rstrip("/")
+        finally:
+            server.terminate()

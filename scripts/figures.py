@@ -1,8 +1,6 @@
 """Redraw the pictures of the README and the docs: python -m scripts.figures"""
 
 import io
-import subprocess
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,7 +9,7 @@ from PIL import Image
 import facepose
 from facepose.datasets import draw_head
 from facepose.lab import EXPERIMENTS, experiment
-from scripts.browser import chromium, write_camera_clip
+from scripts.browser import chromium, running_studio, write_camera_clip
 
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
 
@@ -21,19 +19,14 @@ def keep(image: Image.Image, name: str) -> None:
 
 
 def studio_screenshot() -> Image.Image:
-    line = [sys.executable, "-m", "facepose", "studio", "--no-browser"]
-    with TemporaryDirectory() as folder, subprocess.Popen(line, stdout=subprocess.PIPE) as server:
-        assert server.stdout
+    with TemporaryDirectory() as folder, running_studio() as address:
         clip = write_camera_clip(Path(folder, "a.y4m"), [draw_head(-38, 0, 7, (640, 480))] * 2, 30)
-        try:
-            with chromium(clip) as browser:
-                page = browser.new_context(permissions=["camera"]).new_page()
-                page.goto(server.stdout.readline().split()[-1].decode())
-                page.wait_for_timeout(4000)
-                page.evaluate("camera.options[0].text = 'A drawn (synthetic) head'")
-                return Image.open(io.BytesIO(page.screenshot()))
-        finally:
-            server.terminate()
+        with chromium(clip) as browser:
+            page = browser.new_context(permissions=["camera"]).new_page()
+            page.goto(address)
+            page.wait_for_timeout(4000)
+            page.evaluate("camera.options[0].text = 'A drawn (synthetic) head'")
+            return Image.open(io.BytesIO(page.screenshot()))
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import cv2
 from facepose.errors import FaceposeError
 from facepose.files import PathLike, replacing
 from facepose.imaging.reading import Pixels
+from facepose.live.video import stored_frames
 
 _CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
 
@@ -25,10 +26,12 @@ def recording(path: PathLike, rate: float) -> Iterator[Callable[[Pixels, float],
             yield recorder.write
         except BaseException as error:
             ending = error
-        if not recorder.finish():
+        if not (stored := recorder.finish()):
             raise ending or FaceposeError(f"{path}: was not recorded: no frames, or a full disk")
     if ending:
         raise ending
+    if stored < 0.95 * recorder.written:
+        raise FaceposeError(f"{path}: holds only the start of the recording; the disk may be full")
 
 
 class _Recorder:
@@ -36,17 +39,17 @@ class _Recorder:
         self._path, self._rate = str(path), round(rate, 2)
         self._codec = cv2.VideoWriter.fourcc(*_CODECS[path.suffix.lower()])
         self._writer = cv2.VideoWriter()
-        self._written = 0
+        self.written = 0
 
     def write(self, pixels: Pixels, time: float) -> None:
-        if not self._written:
+        if not self.written:
             size = pixels.shape[1], pixels.shape[0]
             self._writer.open(self._path, cv2.CAP_FFMPEG, self._codec, self._rate, size)
-        while self._written <= time * self._rate + 0.5:
+        while self.written <= time * self._rate + 0.5:
             self._writer.write(pixels)
-            self._written += 1
+            self.written += 1
 
-    def finish(self) -> bool:
-        """Whether the file plays. OpenCV's writer does not report its failures."""
+    def finish(self) -> int:
+        """How many frames the file holds. OpenCV's writer does not report its failures."""
         self._writer.release()
-        return bool(cv2.VideoCapture(self._path, cv2.CAP_FFMPEG).grab())
+        return stored_frames(self._path)

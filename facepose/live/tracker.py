@@ -43,6 +43,8 @@ class Tracker:
     `turn` and `calibration` need a model that gives angles, as `webcam` does.
     """
 
+    _time: float
+
     def __init__(
         self,
         model: Model | None = None,
@@ -105,7 +107,7 @@ class Tracker:
         return State(direction, face, [*events, gesture] if gesture else events)
 
     def _restart(self) -> None:
-        self._time: float = -math.inf
+        self._time = -math.inf
         self._follower = Follower(self.model.locator)
         self._gestures: GestureReader = GestureReader()
         self._steadier = Steadier(self.hold)

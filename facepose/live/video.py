@@ -22,7 +22,7 @@ class Video(Frames):
         self._path = path
         if not Path(path).is_file():
             raise FaceposeError(f"{path}: no such file; give a video file or a camera's number")
-        self._capture = self._open()
+        self._capture = _open(path)
         if not self._capture.isOpened():
             raise self._unreadable()
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
@@ -41,7 +41,9 @@ class Video(Frames):
             yield Frame(cast(Pixels, read[1]), time)
         if not count:
             raise self._unreadable()
-        if time + 0.3 < 0.9 * self.duration and self._stored_frames() < 0.9 * self._stated_frames:
+        ends_early = time + 0.3 < 0.9 * self.duration
+        # A trimmed clip also ends early, but still stores the frames that it does not show.
+        if ends_early and stored_frames(self._path) < 0.9 * self._stated_frames:
             raise FaceposeError(
                 f"{self._path}: is cut short: it ends at {time:.1f} of {self.duration:.1f} s"
             )
@@ -49,17 +51,19 @@ class Video(Frames):
     def close(self) -> None:
         self._capture.release()
 
-    def _open(self) -> cv2.VideoCapture:
-        # An absolute path is never taken for a network address.
-        return cv2.VideoCapture(str(Path(self._path).absolute()), cv2.CAP_FFMPEG)
-
-    def _stored_frames(self) -> int:
-        """Counts those that are not shown too: a trimmed clip keeps some, and is whole."""
-        packets = self._open()
-        packets.set(cv2.CAP_PROP_FORMAT, -1)
-        return sum(iter(packets.grab, False))
-
     def _unreadable(self) -> FaceposeError:
         if not Path(self._path).stat().st_size:
             return FaceposeError(f"{self._path}: is empty")
         return FaceposeError(f"{self._path}: is not a video that can be read, or is cut short")
+
+
+def stored_frames(path: PathLike) -> int:
+    """Counted without decoding them."""
+    packets = _open(path)
+    packets.set(cv2.CAP_PROP_FORMAT, -1)
+    return sum(iter(packets.grab, False))
+
+
+def _open(path: PathLike) -> cv2.VideoCapture:
+    # An absolute path is never taken for a network address.
+    return cv2.VideoCapture(str(Path(path).absolute()), cv2.CAP_FFMPEG)

@@ -14,14 +14,14 @@ from collections import defaultdict
 from multiprocessing import Process
 from pathlib import Path
 from statistics import median
-from time import perf_counter
 from typing import NamedTuple
+
+from scripts.benchmark.processes import Command, usage_of
 
 PEERS = {
     "mediapipe": ["mediapipe==0.10.21"],
     "learners": ["torch==2.13.0", "scikit-learn", "pillow"],
 }
-Command = list[str | Path]
 
 
 class Row(NamedTuple):
@@ -77,17 +77,12 @@ def rows(data: Path, work: Path) -> dict[str, Row]:
 
 def measure(command: Command, unit: str) -> dict[str, list[float]]:
     """Wall and processor time (or peak memory, twice) for each part of a task."""
-    start = perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        printed = process.stdout.read() if process.stdout else b""
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {' '.join(map(str, command))}")
+    printed, seconds, usage = usage_of(command)
     if unit == "µs":
         return {part: [1e6 * t for t in times] for part, times in json.loads(printed).items()}
     if unit == "MB":
         return {"": [usage.ru_maxrss / 1024] * 2}
-    return {"": [perf_counter() - start, usage.ru_utime + usage.ru_stime]}
+    return {"": [seconds, usage.ru_utime + usage.ru_stime]}
 
 
 def report(name: str, row: Row, rounds: int) -> None:
@@ -133,8 +128,6 @@ if __name__ == "__main__":
     parser.add_argument("--threads", default="1", help="for each contender in the training rows")
     args = parser.parse_args()
     os.environ["BENCHMARK_THREADS"] = args.threads
-    for unusual in ("PYTHONDONTWRITEBYTECODE", "OPENBLAS_NUM_THREADS"):
-        os.environ.pop(unusual, None)
     # In a process of its own: a child's peak memory starts at its parent's.
     preparing = Process(target=prepare, args=[args.data, args.work])
     preparing.start()

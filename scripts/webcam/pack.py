@@ -8,8 +8,8 @@ from facepose.recognition.locator import POSE_PREPARATION
 from facepose.recognition.model import Model, Provenance, model_path
 from scripts.webcam.train import trained
 
-# Pointing'04's sitters. FairFace names nobody.
-PEOPLE = tuple(f"Person{number:02}" for number in range(1, 13))
+# Pointing'04's sitters, as its folders and as our labels name them. FairFace names nobody.
+PEOPLE = tuple(f"{word}{number:02}" for word in ("", "Person") for number in range(1, 13))
 
 
 def packed(work: Path) -> Model:

@@ -1,7 +1,9 @@
 import pytest
 
+from scripts.browser import running_studio
+
 
 @pytest.fixture
-def address(spawn):
-    """Of a running studio, without the last slash."""
-    return spawn("studio", "--no-browser").stdout.readline().split()[-1].rstrip("/")
+def address():
+    with running_studio() as address:
+        yield address
