@@ -110,9 +110,8 @@ def assembled(data: Path) -> Iterator[tuple[str, list[str], list[str]]]:
     sittings: dict[tuple[str, str], dict[tuple[int, int], Pixels]] = defaultdict(dict)
     for photo in sources.pointing(data, "test"):
         sittings[sources.sitting(photo.name)][sources.named_pose(photo.name)] = photo.pixels
-    movements: dict[
-        str, list[tuple[float, float, int, int]]
-    ] = {  # swings a second, swings, and the named pan and tilt at full swing
+    # Swings a second, swings, and the named pan and tilt at full swing.
+    movements: dict[str, list[tuple[float, float, int, int]]] = {
         "shake": [(2, 2, 15, 0), (2.5, 3, 15, 0), (2, 2, 30, 0)],
         "nod": [(2, 2, 0, 15), (2.5, 3, 0, 15), (2, 2, 0, 30)],
         "glance": [(0.7, 0.5, 45, 0), (1.5, 0.5, -30, 0), (1, 0.5, 0, -30)],
