@@ -14,7 +14,7 @@ MEMORY = nn.Recurrent(64)
 LAYERS = (MEMORY, nn.EachStep(len(GESTURES) + 2, "linear"))
 WEIGHTS = Path(__file__).parents[1] / "models" / "gestures.npy"
 
-_FIRE_ABOVE, _OVER_BELOW = 0.9, 0.2
+_FIRE_ABOVE, _OVER_BELOW = 0.75, 0.2
 _LONGEST_GAP = 0.35  # seconds without a face, after which the movement so far is forgotten
 
 

@@ -23,7 +23,7 @@ def open_page(address, tmp_path):
 
         def open_page(permissions=("camera",)):
             page = browser.new_context(permissions=permissions).new_page()
-            page.on("pageerror", problems.append)
+            page.on("pageerror", lambda error: problems.append(error))
             page.on("request", lambda r: r.url.startswith((address, "data:")) or problems.append(r))
             page.on("dialog", lambda dialog: dialog.accept())
             page.goto(address)
