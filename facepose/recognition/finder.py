@@ -71,7 +71,9 @@ def _same_place(a: Box, b: Box) -> bool:
 def _pyramid(pixels: Pixels) -> tuple[list[_Level], Array]:
     """Ever smaller copies packed on one sheet, so that one pass of the network covers all."""
     height, width = pixels.shape[:2]
-    scale = _SMALLEST_IN_LEVEL / max(SMALLEST_FACE * min(height, width), 16)
+    # Under 16 pixels a face is a guess, unless the picture is itself a thumbnail of one.
+    smallest = max(SMALLEST_FACE * min(height, width), 11 if min(height, width) < 48 else 16)
+    scale = _SMALLEST_IN_LEVEL / smallest
     scale = min(scale, CELL * math.sqrt(_MOST_CELLS / (height * width)))
     levels: list[_Level] = []
     top = left = bottom = right = 0

@@ -16,8 +16,8 @@ expect.set_options(timeout=60_000)
 
 @pytest.fixture
 def open_page(address, tmp_path):
-    """Its camera looks left for 8 s, then up for 8 s, and so on."""
-    frames = [looking(way) for way in ("left", "up") for _ in range(8 * 15)]
+    """Its camera looks left for 10 s, then up for 10 s, and so on."""
+    frames = [looking(way) for way in ("left", "up") for _ in range(10 * 15)]
     problems = []
     with chromium(write_camera_clip(tmp_path / "camera.y4m", frames, 15)) as browser:
 
@@ -57,7 +57,8 @@ def test_live_teach_train_download_predict(open_page, command, tmp_path):
         page.get_by_label(f"Delete {name}").click()
         expect(page.get_by_label(f"Delete {name}")).to_have_count(0)
     for name in ("up", "left"):
-        page.wait_for_function("name => direction.textContent === name", arg=name)
+        expect(direction).not_to_have_text(name)  # so that the whole pose lies ahead
+        expect(direction).to_have_text(name)
         page.get_by_label(f"Record {name}").click()
         expect(page.get_by_label(f"of {name}").last).to_be_enabled()
     page.get_by_label("Name of up").fill("<script>")
