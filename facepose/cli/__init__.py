@@ -4,12 +4,14 @@ Each command is a module with `configure(parser)` and `run(args) -> exit status`
 """
 
 import argparse
+import gc
 import io
 import os
 import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
 from facepose import __version__
 from facepose.cli.printing import note
@@ -67,7 +69,7 @@ def _run(argv: list[str]) -> int:
     for name, summary in COMMANDS.items():
         own = commands.add_parser(name, help=summary)
         if argv[:1] == [name]:  # Only the chosen command is imported, for a quick start.
-            command = import_module(f"{__name__}.{name}")
+            command = _imported(name)
             own.description = command.__doc__
             own.set_defaults(usage_error=own.error)
             command.configure(own)
@@ -77,6 +79,16 @@ def _run(argv: list[str]) -> int:
         parser.parse_args(argv)
     parser.print_help(sys.stderr)
     return 2
+
+
+def _imported(name: str) -> ModuleType:
+    """Modules are never garbage, and looking through them slows both the start and the exit."""
+    gc.disable()
+    try:
+        return import_module(f"{__name__}.{name}")
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _discard_output() -> None:

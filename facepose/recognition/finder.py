@@ -16,8 +16,8 @@ CELL = 8
 FACE_HEIGHT = 25.0
 SMALLEST_FACE = 0.1  # of the picture's shorter side
 
-_SMALLEST_IN_LEVEL = 19.0
-_LEVEL_STEP = 1.7
+_SMALLEST_IN_LEVEL = 18.0
+_LEVEL_STEP = 1.85
 _MOST_CELLS = 40_000  # bounds the work on a picture that is a long strip
 
 

@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from facepose.datasets import Example, Skipped, class_key
 from facepose.errors import FaceposeError
 from facepose.files import PathLike
 from facepose.imaging.preparation import Preparation
@@ -21,6 +20,9 @@ from facepose.recognition.finder import Finder
 from facepose.recognition.locator import Locator, both_ways_outputs
 from facepose.recognition.threads import one_thread
 from facepose.recognition.views import SHORTER_SIDE, View, views
+
+if TYPE_CHECKING:  # Predicting does not wait for the readers of data sets.
+    from facepose.datasets import Example, Skipped
 
 # units: a sigmoid output a class, as in the book. softmax: logits. angles: the pose network.
 Readout = Literal["units", "softmax", "angles"]
@@ -39,8 +41,10 @@ class Provenance:
     fingerprints: frozenset[int] = frozenset()
     synthetic: bool = False
 
-    def has_seen(self, examples: Iterable[Example]) -> bool | None:
+    def has_seen(self, examples: Iterable["Example"]) -> bool | None:
         """Whether any of their people was trained on; None where names are missing."""
+        from facepose.datasets import class_key
+
         trained = {class_key(person) for person in self.people}
         asked = {class_key(example.person or "") for example in examples}
         if (trained & asked) - {""}:
@@ -62,7 +66,7 @@ class Model:
     provenance: Provenance = Provenance()
     history: tuple[Epoch, ...] = ()
     snapshots: dict[int, Array] = field(default_factory=dict)
-    left_out: tuple[Skipped, ...] = ()
+    left_out: tuple["Skipped", ...] = ()
 
     def predict(self, picture: PictureSource, *, mirrored: bool = False) -> list[Face]:
         """Every face in a path, Pillow image or array, largest first.
