@@ -5,18 +5,20 @@ from typing import Literal
 
 import numpy as np
 
+from facepose.imaging.cmu_framing import cmu_region, cmu_window
 from facepose.imaging.contrast import normalise_contrast
 from facepose.imaging.reading import Picture, Pixels
 from facepose.imaging.window import Box, area_mean, cut
 from facepose.nn import Array
 
 # picture: all of it. face: a window on the found face.
-# portrait: pictures of the CMU sizes whole; otherwise head and shoulders, framed as those are.
-Framing = Literal["picture", "face", "portrait"]
+# portrait and cmu: pictures of the CMU sizes whole; otherwise head and shoulders, which are
+# centred on the face (portrait), or placed and lit as in the CMU pictures (cmu).
+Framing = Literal["picture", "face", "portrait", "cmu"]
 
 CMU_SIZES = ((128, 120), (64, 60), (32, 30))
 FACE_WINDOW = 1.25  # the window's height, in face heights
-_PORTRAIT_WINDOW, _PORTRAIT_DROP = 2.36, 0.01  # the medians in CMU's training list
+_PORTRAIT_WINDOW = 2.35
 
 
 @dataclass(frozen=True)
@@ -29,9 +31,7 @@ class Preparation:
     stored_values: bool = False
 
     def takes_whole(self, picture: Picture) -> bool:
-        return self.framing == "picture" or (
-            self.framing == "portrait" and picture.size in CMU_SIZES
-        )
+        return self.framing == "picture" or (self.framing != "face" and picture.size in CMU_SIZES)
 
     def whole(self, picture: Picture) -> Pixels:
         """The 30×32 grey window on a whole picture."""
@@ -41,13 +41,15 @@ class Preparation:
         return window
 
     def region(self, face: Box) -> Box:
-        """The part of the picture that `around` takes."""
-        if self.framing == "portrait":
-            return face.window(_PORTRAIT_WINDOW, _PORTRAIT_DROP)
-        return face.window(FACE_WINDOW)
+        """The part of the picture that `around` takes, for a head that looks straight."""
+        if self.framing == "cmu":
+            return cmu_region(face, 0, 0)
+        return face.window(_PORTRAIT_WINDOW if self.framing == "portrait" else FACE_WINDOW)
 
-    def around(self, pixels: Pixels, face: Box) -> Pixels:
+    def around(self, pixels: Pixels, face: Box, yaw: float = 0, pitch: float = 0) -> Pixels:
         """The 30×32 grey window on a face."""
+        if self.framing == "cmu":
+            return cmu_window(pixels, face, yaw, pitch)
         return cut(pixels, self.region(face))
 
     def inputs(self, windows: Pixels) -> Array:

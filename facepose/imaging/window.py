@@ -41,15 +41,12 @@ class Box(NamedTuple):
         smaller = min(self.width * self.height, other.width * other.height)
         return max(across, 0) * max(down, 0) / smaller
 
-    def window(self, heights: float, drop: float = 0.0) -> "Box":
-        """A box of whole pixels in the input's proportions, `heights` times as high as this.
-
-        Its centre lies `drop` heights below this one's.
-        """
+    def window(self, heights: float) -> "Box":
+        """A box of whole pixels in the input's proportions, `heights` times as high as this."""
         height = max(round(self.height * heights), 2)
         width = round(height * INPUT_SHAPE[1] / INPUT_SHAPE[0])
         x, y = self.centre
-        return Box(round(x - width / 2), round(y + drop * self.height - height / 2), width, height)
+        return Box(round(x - width / 2), round(y - height / 2), width, height)
 
 
 def grey(pixels: Pixels) -> Pixels:

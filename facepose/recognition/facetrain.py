@@ -50,7 +50,7 @@ def read_net(path: Path, classes: list[str] | None) -> Model:
         raise FaceposeError(
             f"{path}: has {outputs} outputs, so it needs {outputs} different class names"
         )
-    preparation = Preparation("portrait", stored_values=True)
+    preparation = Preparation("cmu", stored_values=True)
     return Model(network, tuple(names), preparation, "units", path.stem)
 
 

@@ -80,7 +80,8 @@ def _tensor(name: str, *shape: int) -> onnx.ValueInfoProto:
 def _described(model: Model) -> dict[str, Any]:
     preparation = model.preparation
     region = preparation.region(Box.around(0, 0, 800, 1000))
-    window = {"face_heights": region.height / 1000, "below_centre": region.centre[1] / 1000}
+    x, y = (offset / 1000 for offset in region.centre)
+    window = {"face_heights": region.height / 1000, "right_of_centre": x, "below_centre": y}
     return {
         "framing": preparation.framing,
         "window": None if preparation.framing == "picture" else window,

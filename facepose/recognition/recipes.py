@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, get_args
 
 from facepose import nn
 from facepose.errors import FaceposeError
@@ -51,7 +51,7 @@ class Recipe:
         rules = {
             f"error must be one of {', '.join(ERRORS)}": self.error in ERRORS,
             f"optimiser must be one of {', '.join(OPTIMISERS)}": self.optimiser in OPTIMISERS,
-            "framing must be face or picture": self.framing in ("face", "picture", "portrait"),
+            "framing must be face or picture": self.framing in get_args(Framing),
             f"hidden must be at most {MAX_HIDDEN_LAYERS} layers, of {MAX_HIDDEN} units in all": (
                 len(self.hidden) <= MAX_HIDDEN_LAYERS and sum(self.hidden) <= MAX_HIDDEN
             ),

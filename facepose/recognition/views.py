@@ -25,9 +25,9 @@ def whole_view(picture: Picture, preparation: Preparation) -> View:
 
 
 def face_view(picture: Picture, sighting: Sighting, preparation: Preparation) -> View:
-    pixels = picture.pixels
-    seen = preparation.framing == "face"
-    window = sighting.window if seen else preparation.around(pixels, sighting.box)
+    pixels, window = picture.pixels, sighting.window
+    if preparation.framing != "face":
+        window = preparation.around(pixels, sighting.box, sighting.yaw, sighting.pitch)
     return View(window, sighting.box.scaled(picture.size[1] / len(pixels)), sighting)
 
 

@@ -99,9 +99,12 @@ def suited_framing(dataset: Dataset, wanted: Framing, insist: bool) -> Framing:
     sizes = {size for size in read if not isinstance(size, FaceposeError)}
     if wanted == "face" and (insist or any(max(size) > TINY for size in sizes)):
         return "face"
-    heads = set(dataset.classes) <= set(DIRECTIONS) or all(map(_cmu_identity, sample))
-    heads |= any(isinstance(example.source, Shot) for example in dataset.examples)
-    return "portrait" if heads and sizes <= set(CMU_SIZES) else "picture"
+    if not sizes <= set(CMU_SIZES):
+        return "picture"
+    if all(map(_cmu_identity, sample)):
+        return "cmu"
+    captured = any(isinstance(example.source, Shot) for example in dataset.examples)
+    return "portrait" if captured or set(dataset.classes) <= set(DIRECTIONS) else "picture"
 
 
 def fingerprint(example: Example, picture: Picture) -> int:
