@@ -99,7 +99,7 @@ def _strips(strips: dict[str, Array], scale: Scale) -> Image.Image:
         draw = ImageDraw.Draw(strip)
         for i, (weight, shade) in enumerate(zip(weights, shades, strict=True) if wide > 40 else ()):
             ink = "black" if shade > 127 else "white"
-            draw.text(((i + 0.5) * wide, high / 2), f"{weight:.1f}", ink, font(14), "mm")
+            draw.text(((i + 0.5) * wide, high / 2), f"{weight:z.1f}", ink, font(14), "mm")
         draw.line([(wide - 1, 0), (wide - 1, high)], "white", 2)
         draw.rectangle((0, 0, strip.width - 1, high - 1), outline=FAINT)
         lines.append(row([text(name[:40]), strip], 10, 0.5))
