@@ -32,6 +32,10 @@ class _Level(NamedTuple):
     left: int
 
 
+def is_thumbnail(pixels: Pixels) -> bool:
+    return min(pixels.shape[:2]) < 48
+
+
 def finder_input(grey: Pixels) -> Array:
     return normalise_contrast(grey * np.float32(1 / 255), box_blur)
 
@@ -72,7 +76,7 @@ def _pyramid(pixels: Pixels) -> tuple[list[_Level], Array]:
     """Ever smaller copies packed on one sheet, so that one pass of the network covers all."""
     height, width = pixels.shape[:2]
     # Under 16 pixels a face is a guess, unless the picture is itself a thumbnail of one.
-    smallest = max(SMALLEST_FACE * min(height, width), 11 if min(height, width) < 48 else 16)
+    smallest = max(SMALLEST_FACE * min(height, width), 11 if is_thumbnail(pixels) else 16)
     scale = _SMALLEST_IN_LEVEL / smallest
     scale = min(scale, CELL * math.sqrt(_MOST_CELLS / (height * width)))
     levels: list[_Level] = []

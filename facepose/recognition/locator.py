@@ -11,7 +11,7 @@ from facepose.imaging.reading import Pixels
 from facepose.imaging.window import Box, cut
 from facepose.nn import Array, Network
 from facepose.recognition.directions import DEGREES
-from facepose.recognition.finder import Finder
+from facepose.recognition.finder import Finder, is_thumbnail
 
 POSE_PREPARATION = Preparation("face", contrast=True)
 POSE_OUTPUTS = ("yaw", "pitch", "face", "x", "y", "height", "width")
@@ -20,13 +20,15 @@ BOX_UNIT = 0.2  # window heights, or natural logarithms of a size, in one unit o
 MIRROR_SIGNS = np.array([-1, 1, 1, -1, 1, 1, 1], np.float32)
 
 # Chosen with `python -m scripts.webcam.measure --part tune`.
-# Evidence is the sum of both networks' logits.
-LEAST_EVIDENCE = 4.0
-_LEAST_PROPOSAL = -1.0
-_ALLOWANCES = (4.5, 2.5, 0.0)  # the evidence that a better box may yet bring, at each look
-_USUAL_SIZE, _SIZE_WEIGHT = 0.3, 1.0
+# Evidence is the pose network's logit, and a share of the finder's.
+LEAST_EVIDENCE = 2.2
+_FINDER_WEIGHT = 0.4
+_LEAST_PROPOSAL = -1.6
+_ALLOWANCES = (5.0, 3.0, 0.0)  # the evidence that a better box may yet bring, at each look
+_USUAL_SIZE = 0.3  # of the picture's shorter side
 # A false find would hide a real face that is smaller, so beside a face more is asked.
-_LEAST_BESIDE_A_FACE, _BESIDE_A_FACE = -0.3, 1.5
+_LEAST_BESIDE_A_FACE, _BESIDE_A_FACE = -0.3, 2.5
+_IN_A_THUMBNAIL = -1.0  # which has little detail, and few places to be fooled in
 _LEAST_TO_FOLLOW = -1.0
 
 
@@ -39,6 +41,14 @@ class Sighting(NamedTuple):
     evidence: float  # that this is a face, as a logit
     window: Pixels
 
+    def blended(self, other: "Sighting", share: float) -> "Sighting":
+        """With its angles and evidence moved a `share` of the way to those of `other`."""
+        return self._replace(
+            yaw=self.yaw + share * (other.yaw - self.yaw),
+            pitch=self.pitch + share * (other.pitch - self.pitch),
+            evidence=self.evidence + share * (other.evidence - self.evidence),
+        )
+
 
 @dataclass(frozen=True)
 class Locator:
@@ -48,6 +58,7 @@ class Locator:
     def find(self, pixels: Pixels, least_evidence: float = LEAST_EVIDENCE) -> list[Sighting]:
         """Every face in the picture, largest first."""
         proposals = self.finder.propose(pixels, _LEAST_PROPOSAL)
+        least_evidence += _IN_A_THUMBNAIL * is_thumbnail(pixels)
         faces: list[Sighting] = []
         for box, logit in proposals:  # best first, so a face has the finder's best word for it
             if faces and logit < _LEAST_BESIDE_A_FACE:
@@ -64,12 +75,17 @@ class Locator:
 
     def _refined(self, pixels: Pixels, box: Box, logit: float, needed: float) -> Sighting | None:
         """Correct the box twice, giving up as soon as too little evidence is in sight."""
+        earlier = None
         for allowance in _ALLOWANCES:
             look = self.look(pixels, box, both_ways=not allowance)
-            box = look.box
+            if (
+                earlier and not allowance
+            ):  # A true face looks the same through a slightly other box.
+                look = look.blended(earlier, 1 / 3)
+            box, earlier = look.box, look
             # There are more places for a small face than a large one, so more chances to be fooled.
             size = math.log(box.height / min(pixels.shape[:2]) / _USUAL_SIZE)
-            evidence = look.evidence + logit + _SIZE_WEIGHT * min(size, 0.5)
+            evidence = look.evidence + _FINDER_WEIGHT * logit + min(size, 0.5)
             if evidence + allowance <= needed:
                 return None
         return look._replace(evidence=evidence)

@@ -22,6 +22,7 @@ class Case(NamedTuple):
     direction: str | None  # None where the pose is not a plain case
     yaw: float = 0.0
     pitch: float = 0.0
+    height: float = 0.0  # of a pasted face, in pixels
 
 
 def plain_direction(yaw: float, pitch: float) -> str | None:
@@ -54,7 +55,7 @@ def in_the_wild(faces: list[Photo], backgrounds: list[Pixels]) -> Iterator[Case]
         cover = cv2.warpAffine(cv2.blur(inside, (5, 5)), matrix, _SCENE)
         behind = cv2.resize(backgrounds[rng.integers(len(backgrounds))], _SCENE)
         pose = rolled_angles(photo.yaw, photo.pitch, math.radians(roll))
-        yield Case(photo.name, blend(behind, face, cover), plain_direction(*pose), *pose)
+        yield Case(photo.name, blend(behind, face, cover), plain_direction(*pose), *pose, height)
 
 
 def portraits(sitters: list[Photo]) -> Iterator[Case]:

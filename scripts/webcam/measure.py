@@ -23,6 +23,8 @@ from scripts.webcam.cases import Case
 
 Result = tuple[Case, facepose.Face | None]
 
+_THUMBNAILS = "cmu/trainset/all_train.list"
+
 
 def answered(model: facepose.Model, asked: Iterable[Case]) -> list[Result]:
     listed = list(asked)
@@ -86,7 +88,7 @@ def stretches(model: facepose.Model, data: Path) -> Iterator[tuple[str, float]]:
 
 def thresholds(model: facepose.Model, faces: list[Case], empty: list[Case]) -> None:
     def best_evidence(case: Case) -> float:
-        return max((face.evidence for face in model.locator.find(case.pixels, -3)), default=-9)
+        return max((face.evidence for face in model.locator.find(case.pixels, -2)), default=-9)
 
     on_faces, on_empty = (np.array(list(in_order(best_evidence, some))) for some in (faces, empty))
     for least in LEAST_EVIDENCE + np.arange(-3, 4):
@@ -109,6 +111,8 @@ def main() -> None:
     empty = [Case("", pixels, NO_FACE) for pixels in backgrounds]
     wild = answered(model, pasted)
     angles("FairFace on backgrounds", wild)
+    angles("  30 to 60 pixels high", [r for r in wild if r[0].height < 60])
+    angles("  60 to 130 pixels high", [r for r in wild if r[0].height >= 60])
     directions("FairFace, plain cases", wild, sheets)
     directions("Nobody", answered(model, empty), sheets)
     if args.part == "tune":
@@ -123,6 +127,7 @@ def main() -> None:
     examples = facepose.load_dataset(data / "cmu" / "faces").examples
     cmu = (Case(e.name, read_picture(e.source).pixels, e.label) for e in examples)
     directions("CMU", answered(model, cmu), sheets)
+    print("CMU at 32×30:", facepose.evaluate(model, facepose.load_dataset(data / _THUMBNAILS)))
     for name, share in stretches(model, data):
         print(f"{name}: {share:.1%}")
     return None
