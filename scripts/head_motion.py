@@ -76,7 +76,10 @@ def _gesture(name: str, least_swing: float, rng: Generator) -> tuple[Array, floa
     sizes = np.abs(np.diff(turns, prepend=0))
     seconds = beat * rng.uniform(0.88, 1.12, count) * np.clip(sizes / swing, 0.5, 1) ** rng.random()
     angle = rng.normal(np.pi / 2 if name == "nod" else 0, 0.15) + np.pi * rng.integers(2)
+    # A head swings along an arc, not a line.
     path = _through(turns[:, None] * _way(angle), seconds)
+    reach = np.hypot(*path.T)
+    path += rng.normal(0, 0.2) * np.outer(reach**2 / reach.max(), _way(angle + np.pi / 2))
     return path, seconds[0] + 0.7 * seconds[1], seconds[:2].sum() + seconds[2] / 2
 
 

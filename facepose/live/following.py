@@ -7,7 +7,7 @@ import numpy as np
 
 from facepose.imaging.reading import Pixels
 from facepose.imaging.window import INPUT_SHAPE, Box, cut, sampled_mean
-from facepose.recognition.locator import Locator, Sighting
+from facepose.recognition.locator import LEAST_EVIDENCE, Locator, Sighting
 
 SEARCH_EVERY = 0.19  # seconds
 # A scene in which no spot has changed by this share of its brightness is searched less often.
@@ -18,6 +18,8 @@ _SMALLER = 0.7
 # Following needs little evidence, so a face that stays doubtful is shown to the finder again.
 _DOUBTFUL, _DOUBT_FOR, _LEAST_TO_CONFIRM = 2.0, 0.25, -1.0
 _PLAIN, _LATELY = 3.5, 0.5
+# Searching again and again gives many chances to be fooled, and a false face would be kept.
+_LEAST_TO_START = LEAST_EVIDENCE + 1.3
 
 
 class Follower:
@@ -75,7 +77,7 @@ class Follower:
         return True
 
     def _search(self, pixels: Pixels, time: float) -> Sighting | None:
-        faces = self._locator.find(pixels)
+        faces = self._locator.find(pixels, LEAST_EVIDENCE if self._box else _LEAST_TO_START)
         if last := self._box:
             faces.sort(key=lambda face: math.dist(face.box.centre, last.centre))
             faces = [face for face in faces if time - self._seen >= _wait_for(face.box, last)]

@@ -29,7 +29,7 @@ _USUAL_SIZE = 0.3  # of the picture's shorter side
 # A false find would hide a real face that is smaller, so beside a face more is asked.
 _LEAST_BESIDE_A_FACE, _BESIDE_A_FACE = -0.3, 2.5
 _IN_A_THUMBNAIL = -1.0  # which has little detail, and few places to be fooled in
-_LEAST_TO_FOLLOW = -1.0
+_LEAST_TO_FOLLOW, _LEAST_TO_FOLLOW_PROFILE = -1.0, -3.0  # a profile shows little of a face
 
 
 class Sighting(NamedTuple):
@@ -95,12 +95,12 @@ class Locator:
         for _ in range(3):
             look = self.look(pixels, box)
             moved = math.dist(look.box.centre, box.centre) + abs(look.box.height - box.height) / 2
-            if moved < 0.12 * box.height and look.evidence > _LEAST_TO_FOLLOW:
+            if moved < 0.12 * box.height and _worth_following(look):
                 break
             box = look.box
         x, y = look.box.centre
         inside = 0 <= x < pixels.shape[1] and 0 <= y < pixels.shape[0] and look.box.height > 10
-        return look if inside and look.evidence > _LEAST_TO_FOLLOW else None
+        return look if inside and _worth_following(look) else None
 
     def look(self, pixels: Pixels, box: Box, both_ways: bool = False) -> Sighting:
         """One pass of the pose network; `both_ways` averages it with one on the mirror image."""
@@ -109,6 +109,10 @@ class Locator:
         inputs = POSE_PREPARATION.inputs(window[None])
         outputs = both_ways_outputs(self.pose, inputs) if both_ways else self.pose(inputs)
         return _sighting(outputs[0].tolist(), region, window)
+
+
+def _worth_following(look: Sighting) -> bool:
+    return look.evidence > (_LEAST_TO_FOLLOW_PROFILE if abs(look.yaw) > 60 else _LEAST_TO_FOLLOW)
 
 
 def both_ways_outputs(pose: Network, inputs: Array) -> Array:

@@ -72,8 +72,10 @@ class PoseExamples(EndlessExamples):
 
     def make(self, count: int, rng: Generator) -> tuple[Array, Array]:
         pictures, targets = zip(*(self._example(rng) for _ in range(count)), strict=True)
-        inputs = POSE_PREPARATION.inputs(exposed(np.array(pictures), rng))
-        return inputs, np.array(targets, np.float32)
+        windows = exposed(np.array(pictures), rng)
+        labels = np.array(targets, np.float32)
+        labels[_featureless(windows)] = 0
+        return POSE_PREPARATION.inputs(windows), labels
 
     def _example(self, rng: Generator) -> tuple[Plane, list[float]]:
         rows, columns = INPUT_SHAPE
@@ -136,6 +138,12 @@ class FinderExamples(EndlessExamples):
             head, place, backdrop(self.maker.backgrounds, (PATCH, PATCH), rng), rng
         )
         return picture, place if kind < 0.6 else None
+
+
+def _featureless(windows: Plane) -> NDArray[np.bool_]:
+    """Where poor light has left only an outline. Taught as faces, these make coats into faces."""
+    blocks = windows[:, 9:21, 10:22].reshape(-1, 6, 2, 6, 2).mean(axis=(2, 4))
+    return np.asarray(blocks.std(axis=(1, 2)) < 1.3)
 
 
 def _picture_edges(

@@ -37,8 +37,11 @@ class HeadMaker:
         return head
 
     def decoy(self, rng: Generator) -> Head:
-        """A head from behind, or no head, but pasted as faces are, so that the seam is no clue."""
-        if rng.random() < 0.4:
+        """A silhouette, a head from behind, or no head. The seam is the same as a face's."""
+        if rng.random() < 0.15:
+            outline = self._sitter(rng)
+            return outline._replace(grey=blank(rng.uniform(0, 40)))
+        if rng.random() < 0.45:
             level = Head(blank(), blank(), rng.normal(0, 10), rng.uniform(-20, 10))
             return paint.back_of_head(self._sitter_posed_like(level, rng), rng)
         photo = self.faces[_draw(self._face_odds, rng)]

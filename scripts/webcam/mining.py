@@ -35,6 +35,10 @@ def _varied(picture: Pixels, rng: Generator) -> Pixels:
     """Turned, stretched or inverted, a few thousand backgrounds never run out of new shapes."""
     if rng.random() < 0.25:
         picture = 255 - picture
+    if rng.random() < 0.25:  # Webcams crush shadows to black.
+        picture = np.asarray(
+            cv2.addWeighted(picture, 1.5, picture, 0, -rng.uniform(30, 110)), np.uint8
+        )
     if rng.random() < 0.5:
         size = np.rint(np.multiply(picture.shape[::-1], rng.uniform(0.7, 1.3, 2))).astype(int)
         picture = np.asarray(cv2.resize(picture, size.tolist()), np.uint8)
