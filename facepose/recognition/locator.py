@@ -21,7 +21,7 @@ MIRROR_SIGNS = np.array([-1, 1, 1, -1, 1, 1, 1], np.float32)
 
 # Chosen with `python -m scripts.webcam.measure --part tune`.
 # Evidence is the pose network's logit, and a share of the finder's.
-LEAST_EVIDENCE = 2.2
+LEAST_EVIDENCE = 2.3
 _FINDER_WEIGHT = 0.4
 _LEAST_PROPOSAL = -1.6
 _ALLOWANCES = (5.0, 3.0, 0.0)  # the evidence that a better box may yet bring, at each look
