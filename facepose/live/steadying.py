@@ -10,6 +10,8 @@ _MARGIN = 1.9
 _UNSURE_BELOW, _SURE_ABOVE = 0.35, 0.55
 # A rival whose lead has fallen to this share of its peak is a swing on its way back.
 _RECEDING = 0.75
+# A mean lead under this, about 3° past a boundary, may be noise, and must last longer.
+_CLEAR_LEAD, _UNCLEAR_HOLDS = 1.3, 4
 _LONGEST_FRAME = 0.1
 
 
@@ -20,7 +22,8 @@ class Steadier:
         self.hold = hold
         self.direction = NO_FACE
         self._rival = self._before = NO_FACE
-        self._since = self._peak = self._time = 0.0
+        self._since = self._time = 0.0
+        self._peak, self._total, self._frames = 0.0, 0.0, 0  # of the rival's lead
 
     def update(self, face: Face | None, time: float, gestures: GestureReader) -> str:
         rival, lead = self._challenger(face)
@@ -29,9 +32,12 @@ class Steadier:
         if rival != self._rival or (swinging and face):
             # It began at some moment since the last frame.
             self._since = time - min(time - self._time, _LONGEST_FRAME) / 2
-            self._rival, self._peak = rival, lead
+            self._rival, self._peak, self._total, self._frames = rival, lead, 0.0, 0
         self._time, self._peak = time, max(self._peak, lead)
+        self._total, self._frames = self._total + lead, self._frames + 1
         needed = 2 * self.hold if lead < _RECEDING * self._peak else self.hold
+        if 0 < self._total < _CLEAR_LEAD * self._frames:
+            needed = max(needed, min(_UNCLEAR_HOLDS * self.hold, 1.0))
         if rival != self.direction and (time - self._since >= needed or self.direction == NO_FACE):
             self._before, self.direction = self.direction, rival
         return self.direction

@@ -69,8 +69,10 @@ class Locator:
                 continue
             needed = least_evidence + _BESIDE_A_FACE * bool(faces)
             face = self._refined(pixels, box, logit, needed)
-            if face and all(face.box.overlap(other.box) < 0.5 for other in faces):
-                faces.append(face)
+            if face:
+                rivals = [other for other in faces if face.box.overlap(other.box) >= 0.5]
+                if all(face.evidence > rival.evidence for rival in rivals):  # such as its own eye
+                    faces = [other for other in faces if face.box.overlap(other.box) < 0.5] + [face]
         return sorted(faces, key=lambda face: -face.box.height)
 
     def _refined(self, pixels: Pixels, box: Box, logit: float, needed: float) -> Sighting | None:

@@ -37,8 +37,8 @@ def test_a_glance_is_no_gesture(webcam):
 
 def test_sequences_of_real_poses(real_data):
     outcomes = list(gestures.assembled(real_data))
-    assert all(given in (expected, []) for _, expected, given in outcomes)
-    # Asked for 15°, some sitters hardly moved their heads.
+    assert {event for *_, given in outcomes for event in given} == set(GESTURES)
+    # Asked to tilt by 15°, some sitters hardly moved, or turned as far as they tilted.
     missed = [name for name, expected, given in outcomes if given != expected]
     assert all("nod of 0°, 15°" in name for name in missed)
     assert len(missed) < 0.1 * len(outcomes)

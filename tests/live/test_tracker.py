@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 
@@ -38,6 +39,13 @@ def test_it_follows_to_full_profile_and_back(tracker):
     played = play(tracker, lambda t: head(5 * round(18 * np.sin(t * np.pi / 3))), 6.2)
     assert all(state.face for _, state in played)
     assert events(played) == ["straight", "right", "straight", "left", "straight"]
+
+
+def test_a_silhouette_is_no_face(tracker):
+    outline = np.full((180, 240), 220, np.uint8)
+    cv2.ellipse(outline, (120, 80), (38, 50), 0, 0, 360, 5, -1)
+    cv2.ellipse(outline, (120, 190), (90, 65), 0, 0, 360, 5, -1)
+    assert events(play(tracker, outline, 1)) == ["no_face"]
 
 
 def test_looking_at_the_keyboard(tracker):
