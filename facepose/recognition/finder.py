@@ -33,7 +33,7 @@ class _Level(NamedTuple):
 
 
 def is_thumbnail(pixels: Pixels) -> bool:
-    return min(pixels.shape[:2]) < 48
+    return bool(min(pixels.shape[:2]) < 48)
 
 
 def finder_input(grey: Pixels) -> Array:

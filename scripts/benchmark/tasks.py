@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable
 from itertools import product
-from time import perf_counter, process_time
+from time import perf_counter, process_time, sleep
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ THREADS = int(os.environ.get("BENCHMARK_THREADS", 1))
 
 def timed(work: Callable[[], object], count: int) -> Timing:
     """For each of the `count` things that `work` does."""
+    sleep(0.3)  # BLAS threads spin for a moment after an import, whatever runs next.
     wall, processor = perf_counter(), process_time()
     work()
     return (perf_counter() - wall) / count, (process_time() - processor) / count

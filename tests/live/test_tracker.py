@@ -1,4 +1,3 @@
-import cv2
 import numpy as np
 import pytest
 
@@ -41,11 +40,10 @@ def test_it_follows_to_full_profile_and_back(tracker):
     assert events(played) == ["straight", "right", "straight", "left", "straight"]
 
 
-def test_a_silhouette_is_no_face(tracker):
-    outline = np.full((180, 240), 220, np.uint8)
-    cv2.ellipse(outline, (120, 80), (38, 50), 0, 0, 360, 5, -1)
-    cv2.ellipse(outline, (120, 190), (90, 65), 0, 0, 360, 5, -1)
-    assert events(play(tracker, outline, 1)) == ["no_face"]
+def test_dark_coats_are_no_faces(tracker, real_data):
+    with facepose.open_frames(real_data / "videos/intel-one-by-one-person-detection.mp4") as frames:
+        followed = [bool(tracker.update(*frame).face) for frame in frames]
+    assert sum(followed) < 0.03 * len(followed)  # everyone in it has their back to the camera
 
 
 def test_looking_at_the_keyboard(tracker):
