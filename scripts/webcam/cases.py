@@ -58,6 +58,15 @@ def in_the_wild(faces: list[Photo], backgrounds: list[Pixels]) -> Iterator[Case]
         yield Case(photo.name, blend(behind, face, cover), plain_direction(*pose), *pose, height)
 
 
+def empty_four_ways(backgrounds: list[Pixels]) -> Iterator[Case]:
+    """As they are, mirrored, enlarged and stretched: a few hundred alone cannot measure 1 %."""
+    for pixels in backgrounds:
+        enlarged = cv2.resize(pixels, None, fx=1.4, fy=1.4)
+        stretched = cv2.resize(pixels[10:-25, 20:-10], None, fx=1.3, fy=1.2)
+        for picture in (pixels, pixels[:, ::-1], enlarged, stretched):
+            yield Case("", np.array(picture, np.uint8, order="C"), None)
+
+
 def portraits(sitters: list[Photo]) -> Iterator[Case]:
     """Level heads from the front to full profile."""
     return (as_it_is(photo) for photo in sitters if abs(named_pose(photo.name)[1]) <= 15)

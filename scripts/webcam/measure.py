@@ -93,7 +93,7 @@ def thresholds(model: facepose.Model, faces: list[Case], empty: list[Case]) -> N
     on_faces, on_empty = (np.array(list(in_order(best_evidence, some))) for some in (faces, empty))
     for least in LEAST_EVIDENCE + np.arange(-3, 4):
         found, clean = np.mean(on_faces > least), np.mean(on_empty <= least)
-        print(f"least evidence {least}: faces found {found:.1%}, empty stays empty {clean:.1%}")
+        print(f"least evidence {least:.1f}: faces found {found:.1%}, empty stays empty {clean:.1%}")
 
 
 def main() -> None:
@@ -116,7 +116,7 @@ def main() -> None:
     directions("FairFace, plain cases", wild, sheets)
     directions("Nobody", answered(model, empty), sheets)
     if args.part == "tune":
-        return thresholds(model, pasted[::2], empty)
+        return thresholds(model, pasted, list(cases.empty_four_ways(backgrounds)))
     groups(data, wild)
     sitters = sources.pointing(data, "test")
     seated = answered(model, map(cases.as_it_is, sitters))
