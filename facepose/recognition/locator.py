@@ -68,11 +68,8 @@ class Locator:
             ):
                 continue
             needed = least_evidence + _BESIDE_A_FACE * bool(faces)
-            face = self._refined(pixels, box, logit, needed)
-            if face:
-                rivals = [other for other in faces if face.box.overlap(other.box) >= 0.5]
-                if all(face.evidence > rival.evidence for rival in rivals):  # such as its own eye
-                    faces = [other for other in faces if face.box.overlap(other.box) < 0.5] + [face]
+            if face := self._refined(pixels, box, logit, needed):
+                faces = _one_for_each_place(faces, face)
         return sorted(faces, key=lambda face: -face.box.height)
 
     def _refined(self, pixels: Pixels, box: Box, logit: float, needed: float) -> Sighting | None:
@@ -80,9 +77,8 @@ class Locator:
         earlier = None
         for allowance in _ALLOWANCES:
             look = self.look(pixels, box, both_ways=not allowance)
-            if (
-                earlier and not allowance
-            ):  # A true face looks the same through a slightly other box.
+            # A true face looks the same through a slightly different box.
+            if earlier and not allowance:
                 look = look.blended(earlier, 1 / 3)
             box, earlier = look.box, look
             # There are more places for a small face than a large one, so more chances to be fooled.
@@ -111,6 +107,17 @@ class Locator:
         inputs = POSE_PREPARATION.inputs(window[None])
         outputs = both_ways_outputs(self.pose, inputs) if both_ways else self.pose(inputs)
         return _sighting(outputs[0].tolist(), region, window)
+
+
+def _one_for_each_place(faces: list[Sighting], new: Sighting) -> list[Sighting]:
+    """Where finds overlap, as a face and its own eye may, the one with more evidence stays."""
+    apart = []
+    for face in faces:
+        if new.box.overlap(face.box) < 0.5:
+            apart.append(face)
+        elif face.evidence >= new.evidence:
+            return faces
+    return [*apart, new]
 
 
 def _worth_following(look: Sighting) -> bool:
