@@ -1,6 +1,5 @@
 """A data set as one zip: a folder for each class, and an index that keeps the exact names."""
 
-import io
 import json
 import re
 import zipfile
@@ -17,6 +16,7 @@ from facepose.datasets.tables import read_text
 from facepose.errors import FaceposeError
 from facepose.files import PathLike, replacing
 from facepose.imaging.reading import PictureSource, Stored, read_picture
+from facepose.viz.files import encoded
 
 INDEX = "facepose-dataset.json"
 FORMAT = 1
@@ -90,6 +90,4 @@ def _encoded(source: PictureSource) -> tuple[bytes, str]:
             raise FaceposeError(f"{source}: cannot be read: {error.strerror}") from error
     if isinstance(source, bytes) and source.startswith(b"\xff\xd8"):
         return source, ".jpg"
-    png = io.BytesIO()
-    Image.fromarray(read_picture(source).pixels).save(png, "PNG", compress_level=1)
-    return png.getvalue(), ".png"
+    return encoded(Image.fromarray(read_picture(source).pixels)), ".png"
