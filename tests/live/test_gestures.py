@@ -42,6 +42,7 @@ def test_sequences_of_real_poses(real_data):
     missed = [name for name, expected, given in outcomes if given != expected]
     assert all("nod of 0°, 15°" in name for name in missed)
     assert len(missed) < 0.1 * len(outcomes)
+    assert sum(given not in (expected, []) for _, expected, given in outcomes) <= 1
 
 
 def test_no_false_gestures_in_the_real_clips(webcam, real_data):
