@@ -1,52 +1,17 @@
 """From a part of a picture to a small grey one."""
 
-from typing import NamedTuple, cast
+from typing import cast
 
 import cv2
 import numpy as np
 
 from facepose.imaging.reading import Pixels
-
-INPUT_SHAPE = (30, 32)  # rows, columns
+from facepose.results import INPUT_SHAPE as INPUT_SHAPE
+from facepose.results import Box as Box
 
 # Red and blue weigh the same, so RGB and BGR pictures give the same grey.
 # OpenCV applies a square matrix several times faster than a single row.
 _GREY = np.array([[0.25, 0.5, 0.25]] * 3, np.float32)
-
-
-class Box(NamedTuple):
-    """A rectangle in pixels. It may reach outside the picture."""
-
-    x: float
-    y: float
-    width: float
-    height: float
-
-    @classmethod
-    def around(cls, x: float, y: float, width: float, height: float) -> "Box":
-        return cls(x - width / 2, y - height / 2, width, height)
-
-    @property
-    def centre(self) -> tuple[float, float]:
-        return self.x + self.width / 2, self.y + self.height / 2
-
-    def scaled(self, factor: float) -> "Box":
-        """The same place in a picture `factor` times the size."""
-        return Box(self.x * factor, self.y * factor, self.width * factor, self.height * factor)
-
-    def overlap(self, other: "Box") -> float:
-        """The share, from 0 to 1, of the smaller box that lies inside the other."""
-        across = min(self.x + self.width, other.x + other.width) - max(self.x, other.x)
-        down = min(self.y + self.height, other.y + other.height) - max(self.y, other.y)
-        smaller = min(self.width * self.height, other.width * other.height)
-        return max(across, 0) * max(down, 0) / smaller
-
-    def window(self, heights: float) -> "Box":
-        """A box of whole pixels in the input's proportions, `heights` times as high as this."""
-        height = max(round(self.height * heights), 2)
-        width = round(height * INPUT_SHAPE[1] / INPUT_SHAPE[0])
-        x, y = self.centre
-        return Box(round(x - width / 2), round(y - height / 2), width, height)
 
 
 def grey(pixels: Pixels) -> Pixels:

@@ -1,0 +1,84 @@
+"""A head's rotation as six network outputs, because three angles jump about in profile.
+
+The six are two vectors: where the nose points, then where the crown does. A network need not make
+them unit or perpendicular; `matrices` does that.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from facepose.nn import Array
+from facepose.results import Pose
+
+OUTPUTS = ("nose x", "nose y", "nose z", "crown x", "crown y", "crown z")
+LEVEL = np.array([0, 0, 1, 0, 1, 0], np.float32)  # a good start for the output biases
+# What mirroring the window does to each of the six.
+MIRROR_SIGNS = np.array([-1, 1, 1, -1, 1, 1], np.float32)
+
+# Errors well under this distance between matrices (about 2°) count as squared, larger as absolute.
+_SOFTNESS = 0.05
+
+
+def targets(poses: Iterable[Pose]) -> Array:
+    """(count, 6): the outputs that mean these poses."""
+    return np.array([pose.matrix.T[:0:-1].ravel() for pose in poses], np.float32).reshape(-1, 6)
+
+
+def turned(vectors: Array, radians: Array) -> Array:
+    """The (count, 6) targets or outputs, once each window has been turned clockwise."""
+    x, y, z = vectors.reshape(-1, 2, 3).T
+    cosine, sine = np.cos(radians), np.sin(radians)
+    moved = np.array([cosine * x + sine * y, cosine * y - sine * x, z], vectors.dtype)
+    return moved.T.reshape(-1, 6)
+
+
+def matrices(vectors: Array) -> Array:
+    """(count, 3, 3) rotations from (count, 6), by Gram–Schmidt. See `Pose.matrix`."""
+    nose, _ = _unit(vectors[:, :3])
+    crown, _ = _unit(_without(vectors[:, 3:], nose))
+    return np.stack([np.cross(crown, nose), crown, nose], axis=2)
+
+
+def poses(vectors: Array) -> list[Pose]:
+    return [Pose.from_matrix(matrix) for matrix in matrices(vectors)]
+
+
+def rotation_error(
+    outputs: Array, wanted: Array, weights: Array | None = None
+) -> tuple[float, Array]:
+    """E = the distance between the outputs' rotation matrix and the wanted one, and dE/doutputs.
+
+    That distance is √2 times the angle between them, in radians, while the angle is small.
+    `weights` says how much each example counts.
+    """
+    raw_crown = outputs[:, 3:]
+    nose, nose_length = _unit(outputs[:, :3])
+    crown, crown_length = _unit(_without(raw_crown, nose))
+    true_nose, true_crown = wanted[:, :3], wanted[:, 3:]
+    gaps = np.array([nose - true_nose, crown - true_crown, np.cross(crown, nose)])
+    gaps[2] -= np.cross(true_crown, true_nose)
+    distance = np.sqrt(np.einsum("aij,aij->i", gaps, gaps) + _SOFTNESS**2)
+    share = (1 if weights is None else weights) / np.full_like(distance, len(outputs))
+
+    # Back through the cross product, then through each step of Gram–Schmidt in turn.
+    d_nose, d_crown, d_ear = gaps * (share / distance)[:, None]
+    d_nose += np.cross(d_ear, crown)
+    d_crown = _without(d_crown + np.cross(nose, d_ear), crown) / crown_length
+    d_nose -= _dot(raw_crown, nose) * d_crown + _dot(d_crown, nose) * raw_crown
+    delta = np.hstack([_without(d_nose, nose) / nose_length, _without(d_crown, nose)])
+    return float(share @ (distance - _SOFTNESS)), delta
+
+
+def _dot(a: Array, b: Array) -> Array:
+    return np.asarray(np.einsum("ij,ij->i", a, b)[:, None])
+
+
+def _unit(vectors: Array) -> tuple[Array, Array]:
+    length = np.sqrt(_dot(vectors, vectors) + 1e-12)
+    return vectors / length, length
+
+
+def _without(vectors: Array, unit: Array) -> Array:
+    """`vectors` less their part along `unit`."""
+    return vectors - _dot(vectors, unit) * unit
