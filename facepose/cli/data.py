@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from facepose.cli.printing import note
 from facepose.datasets import TARGETS, Dataset, Skipped, load_dataset
+from facepose.datasets.summary import summary
 from facepose.recognition.windows import NO_FACE_FOUND
 
 DATA_HELP = "a folder, an archive, a CSV, a .list, or the name cmu"
@@ -22,6 +23,12 @@ def read_data(name: str, args: argparse.Namespace, part: str | None) -> Dataset:
     if data.part:
         note(f"{name}: taking its {data.part} part")
     return data
+
+
+def report_understood(data: Dataset) -> None:
+    """Say what the data was taken to hold, so that a misreading shows before any training."""
+    for line in summary(data):
+        note(line)
 
 
 def report_skipped(skipped: Sequence[Skipped]) -> int:

@@ -1,11 +1,12 @@
 """Every kind of DATA becomes one `Dataset`; splits; the drawn heads."""
 
-from facepose.datasets.cmu import TARGETS
-from facepose.datasets.dataset import DIRECTIONS, Dataset, Example, Skipped, class_key
+from facepose.datasets.dataset import Dataset, Example, Skipped
 from facepose.datasets.drawn import draw_head, drawn_heads
-from facepose.datasets.loading import load_archive, load_dataset
+from facepose.datasets.labels import TARGETS, class_key, direction_of, plain_direction
+from facepose.datasets.loading import as_dataset, load_archive, load_dataset
 from facepose.datasets.saving import save_dataset
 from facepose.datasets.splits import folds_by_person, last_stretch
+from facepose.results import DIRECTIONS
 
 __all__ = [
     "DIRECTIONS",
@@ -13,12 +14,15 @@ __all__ = [
     "Dataset",
     "Example",
     "Skipped",
+    "as_dataset",
     "class_key",
+    "direction_of",
     "draw_head",
     "drawn_heads",
     "folds_by_person",
     "last_stretch",
     "load_archive",
     "load_dataset",
+    "plain_direction",
     "save_dataset",
 ]

@@ -9,7 +9,6 @@ from facepose.errors import FaceposeError
 
 URL = "https://archive.ics.uci.edu/static/public/124/cmu+face+images.zip"
 SHA256 = "01a8b6cc58ac2f825f72abd6cf2b393df067c6529d96f7a90b22dede71b142cc"
-TARGETS = ("direction", "expression", "eyes", "person")
 NAME_FORM = "person_direction_expression_eyes"
 
 _EXPRESSIONS, _EYES = ("neutral", "happy", "sad", "angry"), ("open", "sunglasses")
@@ -32,7 +31,7 @@ class CmuName(NamedTuple):
 
 def cmu_name(path: str) -> CmuName | None:
     """What a name like `an2i/an2i_left_happy_open_4.pgm` says; None for any other name."""
-    match = _NAME.fullmatch(path.rpartition("/")[2].lower())
+    match = _NAME.fullmatch(path.replace("\\", "/").rpartition("/")[2].lower())
     return match and CmuName(match[1], match[2], match[3], match[4], int(match[5] or 1))
 
 

@@ -1,31 +1,39 @@
 """Labelled pictures, whatever they were read from."""
 
+import math
 import os
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
+from facepose.datasets.cmu import cmu_name
+from facepose.datasets.labels import class_key, direction_of, plain_direction, tidied
 from facepose.imaging.folders import natural_order
 from facepose.imaging.reading import PictureSource
-
-DIRECTIONS = ("left", "straight", "right", "up", "down")
-
-
-def class_key(label: str) -> str:
-    """What two spellings of one class have in common: `Left`, `LEFT` and `left ` give `left`."""
-    return " ".join(unicodedata.normalize("NFC", label.casefold()).split())
+from facepose.results import DIRECTIONS, Box, Pose
 
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """One labelled picture. `name` is for showing; `source` is for `read_picture`."""
+    """One labelled picture. `name` is for showing, and `picture` is for `read_picture`.
+
+    `box` is where the labelled face is, in fractions of the upright picture, if the data says.
+    `angles` holds NaN for an angle that is not labelled. An example with angles has their plain
+    direction as its `label`, or "" if the pose lies between two directions.
+    """
 
     name: str
     label: str
     person: str | None
-    source: PictureSource = field(repr=False, compare=False)
+    picture: PictureSource = field(repr=False, compare=False)
+    box: Box | None = None
+    angles: Pose | None = None
+
+    @property
+    def source(self) -> PictureSource:
+        return self.picture
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,10 +50,13 @@ class Skipped:
 
 @dataclass(frozen=True, repr=False)
 class Dataset:
-    """Examples whose labels are all in `classes`.
+    """Examples that are labelled with `classes`, or with `angles`.
 
-    `part` names the folder that was taken from data divided into `train/` and `test/`.
+    `part` names the part that was taken from data divided into training and test parts.
     `origins` are the archives, tables and lists that the examples were read through.
+    `target` is the label that was read, one of `TARGETS`, or None for the data's own classes.
+    `pitch_first` says that the files gave angles in the order of `Pose.from_pitch_first`. The
+    examples' angles are in the order of `Pose` all the same.
     """
 
     name: str
@@ -55,6 +66,8 @@ class Dataset:
     synthetic: bool = False
     part: str | None = None
     origins: tuple[Path, ...] = ()
+    target: str | None = None
+    pitch_first: bool = False
 
     @classmethod
     def of(cls, name: str, examples: Iterable[Example]) -> "Dataset":
@@ -62,7 +75,7 @@ class Dataset:
 
         Directions come first, in the order of `DIRECTIONS`, then other classes by name.
         """
-        examples = tuple(examples)
+        examples = tuple(map(_with_whole_pose, examples))
         labels = {
             label: key if (key := class_key(label)) in DIRECTIONS else usual
             for label, usual in _usual_spellings(e.label for e in examples).items()
@@ -72,21 +85,34 @@ class Dataset:
         for example in examples:
             label, person = labels[example.label], persons.get(example.person or "") or None
             same = (label, person) == (example.label, example.person)
-            merged.append(example if same else Example(example.name, label, person, example.source))
-        found = set(labels.values())
-        directions = [direction for direction in DIRECTIONS if direction in found]
-        others = sorted(found.difference(DIRECTIONS), key=natural_order)
-        return cls(name, tuple(merged), (*directions, *others))
+            merged.append(example if same else replace(example, label=label, person=person))
+        classes = sorted(set(labels.values()) - {""}, key=_class_order)
+        target = "angles" if any(example.angles for example in merged) else None
+        return cls(name, tuple(merged), tuple(classes), target=target)
 
     def __len__(self) -> int:
         return len(self.examples)
 
     def __repr__(self) -> str:
-        return f"<Dataset {self.name}: {len(self)} examples of {', '.join(self.classes)}>"
+        labels = ", ".join(self.angles or self.classes)
+        return f"<Dataset {self.name}: {len(self)} examples of {labels}>"
 
     def subset(self, indices: Iterable[int]) -> "Dataset":
         """The examples at `indices`, with all the classes of the whole and nothing skipped."""
         return replace(self, examples=tuple(self.examples[i] for i in indices), skipped=())
+
+    @cached_property
+    def angles(self) -> tuple[str, ...]:
+        """The names of the labelled angles; empty for a data set of classes."""
+        poses = [example.angles for example in self.examples if example.angles]
+        return tuple(
+            name for name in Pose._fields if any(_is_known(getattr(pose, name)) for pose in poses)
+        )
+
+    @cached_property
+    def collection(self) -> str | None:
+        """The public collection that all the pictures are named after: "cmu", or None."""
+        return "cmu" if self.examples and all(cmu_name(e.name) for e in self.examples) else None
 
     @property
     def people(self) -> tuple[str, ...]:
@@ -101,8 +127,25 @@ class Dataset:
     @property
     def files(self) -> tuple[str | os.PathLike[str], ...]:
         """Every path on disk that this is read from."""
-        sources = (example.source for example in self.examples)
+        sources = (example.picture for example in self.examples)
         return (*self.origins, *(s for s in sources if isinstance(s, str | os.PathLike)))
+
+
+def _is_known(angle: float | None) -> bool:
+    return angle is not None and not math.isnan(angle)
+
+
+def _with_whole_pose(example: Example) -> Example:
+    """Make angles that were given as any sequence a `Pose` of three, and name their direction."""
+    if example.angles is None:
+        return example
+    pose = Pose(*(math.nan if angle is None else float(angle) for angle in Pose(*example.angles)))
+    label = plain_direction(pose)
+    return Example(example.name, label, example.person, example.picture, example.box, pose)
+
+
+def _class_order(label: str) -> tuple[int, tuple[str, str]]:
+    return (*DIRECTIONS, None).index(direction_of(label)), natural_order(label)
 
 
 def _usual_spellings(names: Iterable[str]) -> dict[str, str]:
@@ -110,5 +153,5 @@ def _usual_spellings(names: Iterable[str]) -> dict[str, str]:
     counts = Counter(names)
     usual: dict[str, str] = {}
     for name, _ in counts.most_common():
-        usual.setdefault(class_key(name), " ".join(unicodedata.normalize("NFC", name).split()))
+        usual.setdefault(class_key(name), tidied(name))
     return {name: usual[class_key(name)] for name in counts}

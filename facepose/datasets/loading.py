@@ -10,9 +10,10 @@ from pathlib import Path
 from facepose.datasets import cmu
 from facepose.datasets.archives import File, Files, Member, Unpacker
 from facepose.datasets.dataset import Dataset, Example, Skipped
-from facepose.datasets.finding import InArchive, OnDisk, Place
+from facepose.datasets.labels import TARGETS
 from facepose.datasets.layouts import read_layout
 from facepose.datasets.parts import CHOICES, Entry, choose_part, items_in, part_named
+from facepose.datasets.places import InArchive, OnDisk, Place
 from facepose.datasets.saving import INDEX, read_index
 from facepose.datasets.tables import is_label_table, read_list, read_table
 from facepose.errors import FaceposeError
@@ -29,7 +30,7 @@ _SPREADSHEETS = (".xlsx", ".xls", ".ods", ".numbers")
 def load_dataset(
     data: PathLike,
     *,
-    target: str = "direction",
+    target: str | None = None,
     pictures: PathLike | None = None,
     part: str | None = None,
     progress: bool = False,
@@ -44,7 +45,9 @@ def load_dataset(
     name, path = os.fspath(data), Path(os.path.expanduser(data))  # noqa: PTH111
     if pictures is not None and not os.path.isdir(pictures):  # noqa: PTH112
         raise FaceposeError(f"{pictures}: is not a folder")
-    reader = _Reader(name, target, part, [] if pictures is None else [OnDisk(Path(pictures))])
+    reader = _Reader(
+        name, target or "direction", part, [] if pictures is None else [OnDisk(Path(pictures))]
+    )
     unpacker, suffix = Unpacker(progress=progress), path.suffix.lower()
     if name and os.path.isdir(path):  # noqa: PTH112
         prefix = os.path.join(path, "") if path != Path() else ""  # noqa: PTH118
@@ -61,6 +64,22 @@ def load_dataset(
     elif has_picture_suffix(name):
         raise FaceposeError(f"{name}: is one picture; give a folder, an archive, a CSV or a list")
     return reader.read_files(unpacker.unpack(str(path)), unpacker, [str(path)])
+
+
+def as_dataset(
+    data: Dataset | PathLike,
+    *,
+    target: str | None = None,
+    pictures: PathLike | None = None,
+    part: str | None = None,
+    progress: bool = False,
+) -> Dataset:
+    """`data` itself if it is a `Dataset`, and otherwise what `load_dataset` reads from it."""
+    if isinstance(data, Dataset):
+        return data
+    if not isinstance(data, str | os.PathLike):
+        raise FaceposeError(f"data must be a Dataset or a path, not {type(data).__name__}")
+    return load_dataset(data, target=target, pictures=pictures, part=part, progress=progress)
 
 
 def load_archive(path: PathLike, *, target: str = "direction", part: str | None = None) -> Dataset:
@@ -80,8 +99,8 @@ class _Reader:
     extra_places: list[Place]
 
     def __post_init__(self) -> None:
-        if self.target not in cmu.TARGETS:
-            raise FaceposeError(f"target {self.target}: must be one of {', '.join(cmu.TARGETS)}")
+        if self.target not in TARGETS:
+            raise FaceposeError(f"target {self.target}: must be one of {', '.join(TARGETS)}")
         if self.part is not None and self.part not in CHOICES:
             raise FaceposeError(f"part {self.part}: must be one of {', '.join(CHOICES)}")
 
@@ -142,6 +161,7 @@ class _Reader:
             Dataset.of(self.name, (item for item in items if isinstance(item, Example))),
             skipped=tuple(item for item in items if isinstance(item, Skipped)),
             part=part,
+            target=self.target,
             origins=tuple(Path(file) for file in origins if isinstance(file, str)),
         )
         if not dataset.examples:

@@ -10,8 +10,8 @@ from PIL import Image
 
 from facepose.datasets.archives import File
 from facepose.datasets.dataset import Dataset, Example, Skipped
-from facepose.datasets.finding import Place
 from facepose.datasets.layouts import labelled
+from facepose.datasets.places import Place
 from facepose.datasets.tables import read_text
 from facepose.errors import FaceposeError
 from facepose.files import PathLike, replacing
@@ -34,7 +34,7 @@ def save_dataset(dataset: Dataset, path: PathLike) -> None:
     rows = []
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         for number, example in enumerate(dataset.examples, 1):
-            content, suffix = _encoded(example.source)
+            content, suffix = _encoded(example.picture)
             file = f"{folders[example.label]}/{number:06}{suffix}"
             archive.writestr(file, content)
             rows.append({"file": file, "label": example.label, "person": example.person})

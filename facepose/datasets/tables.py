@@ -9,10 +9,11 @@ from itertools import islice
 
 from facepose.datasets.archives import File, open_file
 from facepose.datasets.cmu import cmu_name
-from facepose.datasets.dataset import Example, Skipped, class_key
-from facepose.datasets.finding import Place, find
+from facepose.datasets.dataset import Example, Skipped
+from facepose.datasets.labels import class_key
 from facepose.datasets.layouts import labelled
 from facepose.datasets.parts import Entry, part_named
+from facepose.datasets.places import Place, find
 from facepose.errors import FaceposeError
 from facepose.imaging.folders import has_picture_suffix
 

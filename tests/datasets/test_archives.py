@@ -35,7 +35,7 @@ def test_saving_then_loading_changes_nothing(tmp_path, names):
     again = load_dataset(tmp_path / "a.zip")
     assert again.classes == data.classes
     assert [(e.label, e.person) for e in again.examples] == [(name, "Zoë") for name in names]
-    assert (read_picture(again.examples[0].source).pixels == PICTURE).all()
+    assert (read_picture(again.examples[0].picture).pixels == PICTURE).all()
     assert not any(".." in name for name in zipfile.ZipFile(tmp_path / "a.zip").namelist())
 
 
@@ -56,7 +56,7 @@ def test_an_upload_reads_nothing_outside(tmp_path):
         link.type, link.linkname = tarfile.SYMTYPE, str(private)
         archive.addfile(link)
     with pytest.raises(FaceposeError, match="link"):
-        read_picture(load_archive(tmp_path / "a.tar").examples[0].source)
+        read_picture(load_archive(tmp_path / "a.tar").examples[0].picture)
 
 
 @pytest.mark.parametrize("limit", ["MAX_ENTRIES", "MAX_BYTES", "_HARMLESS_BYTES"])
