@@ -1,11 +1,12 @@
 """Every kind of DATA becomes one `Dataset`; splits; the drawn heads."""
 
-from facepose.datasets.dataset import Dataset, Example, Skipped
+from facepose.datasets.angles import plain_direction
+from facepose.datasets.dataset import TARGETS, Dataset, Example, Skipped
 from facepose.datasets.drawn import draw_head, drawn_heads
-from facepose.datasets.labels import TARGETS, class_key, direction_of, plain_direction
 from facepose.datasets.loading import as_dataset, load_archive, load_dataset
 from facepose.datasets.saving import save_dataset
 from facepose.datasets.splits import folds_by_person, last_stretch
+from facepose.labels import class_key, direction_of
 from facepose.results import DIRECTIONS
 
 __all__ = [

@@ -2,17 +2,21 @@
 
 import math
 import os
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from facepose.datasets.angles import plain_direction
 from facepose.datasets.cmu import cmu_name
-from facepose.datasets.labels import class_key, direction_of, plain_direction, tidied
 from facepose.imaging.folders import natural_order
 from facepose.imaging.reading import PictureSource
+from facepose.labels import class_key, direction_of
 from facepose.results import DIRECTIONS, Box, Pose
+
+TARGETS = ("direction", "expression", "eyes", "person", "angles")
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,5 +157,5 @@ def _usual_spellings(names: Iterable[str]) -> dict[str, str]:
     counts = Counter(names)
     usual: dict[str, str] = {}
     for name, _ in counts.most_common():
-        usual.setdefault(class_key(name), tidied(name))
+        usual.setdefault(class_key(name), " ".join(unicodedata.normalize("NFC", name).split()))
     return {name: usual[class_key(name)] for name in counts}

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from facepose.datasets.archives import File, Files
 from facepose.datasets.cmu import NAME_FORM, cmu_name, without_copies
 from facepose.datasets.dataset import Example, Skipped
-from facepose.datasets.labels import class_key
 from facepose.datasets.parts import Entry, part_named
+from facepose.labels import class_key
 from facepose.results import DIRECTIONS
 
 

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from facepose.datasets import cmu
 from facepose.datasets.archives import File, Files, Member, Unpacker
-from facepose.datasets.dataset import Dataset, Example, Skipped
-from facepose.datasets.labels import TARGETS
+from facepose.datasets.dataset import TARGETS, Dataset, Example, Skipped
 from facepose.datasets.layouts import read_layout
 from facepose.datasets.parts import CHOICES, Entry, choose_part, items_in, part_named
 from facepose.datasets.places import InArchive, OnDisk, Place

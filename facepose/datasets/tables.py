@@ -10,12 +10,12 @@ from itertools import islice
 from facepose.datasets.archives import File, open_file
 from facepose.datasets.cmu import cmu_name
 from facepose.datasets.dataset import Example, Skipped
-from facepose.datasets.labels import class_key
 from facepose.datasets.layouts import labelled
 from facepose.datasets.parts import Entry, part_named
 from facepose.datasets.places import Place, find
 from facepose.errors import FaceposeError
 from facepose.imaging.folders import has_picture_suffix
+from facepose.labels import class_key
 
 MAX_TEXT_BYTES = 128 * 2**20
 _HEADER_WITHIN_LINES = 100
