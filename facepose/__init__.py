@@ -14,26 +14,28 @@ if TYPE_CHECKING:
     from facepose.datasets import load_dataset as load_dataset
     from facepose.datasets import save_dataset as save_dataset
     from facepose.errors import FaceposeError as FaceposeError
+    from facepose.evaluation.scoring import Evaluation as Evaluation
+    from facepose.evaluation.scoring import evaluate as evaluate
+    from facepose.formats.exporting import export as export
+    from facepose.formats.loading import load as load
+    from facepose.inference.model import Model as Model
     from facepose.live.calibration import Calibration as Calibration
     from facepose.live.sources import open_frames as open_frames
     from facepose.live.teaching import teach as teach
-    from facepose.live.tracker import State as State
     from facepose.live.tracker import Tracker as Tracker
-    from facepose.recognition.crossvalidation import crossvalidate as crossvalidate
-    from facepose.recognition.evaluation import Evaluation as Evaluation
-    from facepose.recognition.evaluation import evaluate as evaluate
-    from facepose.recognition.explanation import explain as explain
-    from facepose.recognition.exporting import export as export
-    from facepose.recognition.face import Face as Face
-    from facepose.recognition.model import Model as Model
-    from facepose.recognition.model import load as load
-    from facepose.recognition.recipes import RECIPES as RECIPES
-    from facepose.recognition.recipes import Recipe as Recipe
-    from facepose.recognition.report import write_report as write_report
-    from facepose.recognition.training import train as train
-    from facepose.recognition.weights import animate_weights as animate_weights
-    from facepose.recognition.weights import draw_weights as draw_weights
-    from facepose.recognition.weights import weight_images as weight_images
+    from facepose.results import Box as Box
+    from facepose.results import Face as Face
+    from facepose.results import Pose as Pose
+    from facepose.results import State as State
+    from facepose.training.crossvalidation import crossvalidate as crossvalidate
+    from facepose.training.fitting import train as train
+    from facepose.training.recipes import RECIPES as RECIPES
+    from facepose.training.recipes import Recipe as Recipe
+    from facepose.viz.explanation import explain as explain
+    from facepose.viz.report import write_report as write_report
+    from facepose.viz.weights import animate_weights as animate_weights
+    from facepose.viz.weights import draw_weights as draw_weights
+    from facepose.viz.weights import weight_images as weight_images
 
 __version__ = "0.1.0"
 
@@ -41,20 +43,21 @@ __version__ = "0.1.0"
 _NAMES = {
     "datasets": ("Dataset", "Example", "drawn_heads", "load_dataset", "save_dataset"),
     "errors": ("FaceposeError",),
+    "evaluation.scoring": ("Evaluation", "evaluate"),
+    "formats.exporting": ("export",),
+    "formats.loading": ("load",),
+    "inference.model": ("Model",),
     "live.calibration": ("Calibration",),
     "live.sources": ("open_frames",),
     "live.teaching": ("teach",),
-    "live.tracker": ("State", "Tracker"),
-    "recognition.crossvalidation": ("crossvalidate",),
-    "recognition.evaluation": ("Evaluation", "evaluate"),
-    "recognition.explanation": ("explain",),
-    "recognition.exporting": ("export",),
-    "recognition.face": ("Face",),
-    "recognition.model": ("Model", "load"),
-    "recognition.recipes": ("RECIPES", "Recipe"),
-    "recognition.report": ("write_report",),
-    "recognition.training": ("train",),
-    "recognition.weights": ("animate_weights", "draw_weights", "weight_images"),
+    "live.tracker": ("Tracker",),
+    "results": ("Box", "Face", "Pose", "State"),
+    "training.crossvalidation": ("crossvalidate",),
+    "training.fitting": ("train",),
+    "training.recipes": ("RECIPES", "Recipe"),
+    "viz.explanation": ("explain",),
+    "viz.report": ("write_report",),
+    "viz.weights": ("animate_weights", "draw_weights", "weight_images"),
 }
 _HOMES = {name: home for home, names in _NAMES.items() for name in names}
 __all__ = list(_HOMES)

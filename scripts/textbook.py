@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import facepose
-from facepose.recognition.model import model_path
+from facepose.formats.model_file import model_path
 
 if __name__ == "__main__":
     lists = Path(sys.argv[1], "cmu", "trainset")

@@ -60,7 +60,7 @@ def folder(tmp_path, heads):
     from tests.scenes import save
 
     for example in heads.examples[:40]:
-        save(example.source, tmp_path / "faces" / example.label / f"{example.name}.png")
+        save(example.picture, tmp_path / "faces" / example.label / f"{example.name}.png")
     return tmp_path / "faces"
 
 

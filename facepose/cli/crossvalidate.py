@@ -6,7 +6,7 @@ from facepose.cli import options
 from facepose.cli.printing import note
 from facepose.cli.recipe_options import add_training_options, training_arguments
 from facepose.cli.scores import print_evaluation
-from facepose.recognition.crossvalidation import crossvalidate
+from facepose.training.crossvalidation import crossvalidate
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

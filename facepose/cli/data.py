@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from facepose.cli.printing import note
 from facepose.datasets import TARGETS, Dataset, Skipped, load_dataset
 from facepose.datasets.summary import summary
-from facepose.recognition.windows import NO_FACE_FOUND
+from facepose.inference.framed import NO_FACE_FOUND
 
 DATA_HELP = "a folder, an archive, a CSV, a .list, or the name cmu"
 

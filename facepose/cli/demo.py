@@ -9,13 +9,13 @@ from skimage.data import astronaut
 from facepose.cli.faces import face_words
 from facepose.cli.printing import say
 from facepose.datasets import drawn_heads
+from facepose.evaluation.scoring import evaluate
+from facepose.formats.loading import load
 from facepose.imaging.reading import read_picture
-from facepose.recognition.evaluation import evaluate
-from facepose.recognition.model import load
-from facepose.recognition.training import train
-from facepose.recognition.weights import draw_weights
+from facepose.training.fitting import train
 from facepose.viz.files import save_picture
 from facepose.viz.overlay import annotated, prediction_sheet, resized
+from facepose.viz.weights import draw_weights
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,11 +38,11 @@ def run(args: argparse.Namespace) -> int:
 
     data = drawn_heads(people=40, per_person=12)
     say(f"2. A new network of 12 hidden units learns from {len(data)} drawn (synthetic) heads.")
-    model = train(data, hidden=12, budget=40_000, progress=True)
+    model = train(data, hidden=12, framing="picture", budget=40_000, progress=True)
     evaluation = evaluate(model, drawn_heads(people=12, per_person=8, seed=1))
     say(f"   Right on {evaluation.accuracy:.0%} of {evaluation.count} others. {evaluation.who}")
     cases = [
-        (resized(read_picture(answer.example.source), 2), answer.given, answer.truth)
+        (resized(read_picture(answer.example.picture), 2), answer.given, answer.truth)
         for answer in evaluation.answers[::3]
     ]
     keep(prediction_sheet("Drawn (synthetic) heads, not trained on", cases), "predictions.png")

@@ -7,15 +7,15 @@ from facepose.cli import options
 from facepose.cli.data import DATA_HELP, add_data_options, read_data
 from facepose.cli.printing import note
 from facepose.cli.scores import print_evaluation
-from facepose.datasets.cmu import target_of
+from facepose.evaluation.scoring import evaluate, target_for
 from facepose.files import check_output
-from facepose.recognition.evaluation import evaluate
-from facepose.recognition.model import model_path
+from facepose.formats.model_file import model_path
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", nargs="+", metavar="DATA", help=DATA_HELP)
     options.add_model(parser)
+    options.add_anyway(parser)
     options.add_formats(parser, "json")
     add_data_options(parser, target=None)
     parser.add_argument("--report", type=Path, metavar="OUT.html", help="also write a web page")
@@ -23,13 +23,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     model = options.chosen_model(args)
-    args.target = args.target or target_of(model.classes, model.provenance.people)
+    args.target = args.target or target_for(model)
     datasets = [read_data(name, args, "test") for name in args.data]
     if args.report:
         check_output(args.report, [model_path(args.model), *(f for d in datasets for f in d.files)])
     evaluation = evaluate(model, *datasets, progress=True)
     if args.report:
-        from facepose.recognition.report import write_report
+        from facepose.viz.report import write_report
 
         write_report(evaluation, model, args.report)
         note(f"Wrote {args.report}")

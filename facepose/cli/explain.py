@@ -7,8 +7,8 @@ from facepose.cli import options
 from facepose.cli.faces import face_words
 from facepose.cli.printing import note, say
 from facepose.files import check_output
-from facepose.recognition.explanation import NoFaceError, explain
-from facepose.recognition.model import model_path
+from facepose.formats.model_file import model_path
+from facepose.viz.explanation import NoFaceError, explain
 from facepose.viz.files import save_picture
 
 
@@ -16,6 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("picture", metavar="PICTURE")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.png")
     options.add_model(parser)
+    options.add_anyway(parser)
     options.add_mirrored(parser)
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from facepose.cli import options
 from facepose.cli.printing import note, say
 from facepose.files import check_output
-from facepose.recognition.exporting import export
-from facepose.recognition.model import model_path
+from facepose.formats.exporting import export
+from facepose.formats.model_file import model_path
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

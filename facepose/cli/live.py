@@ -10,18 +10,20 @@ from facepose.cli.printing import note, say, say_csv, say_json
 from facepose.cli.stopping import stop_requests
 from facepose.cli.watching import add_source, screen_if_possible
 from facepose.files import check_output
+from facepose.formats.model_file import model_path
+from facepose.inference.directions import Boundaries
 from facepose.live.calibration import Calibration
 from facepose.live.recording import recording
 from facepose.live.screen import QUIT
 from facepose.live.sources import open_frames
-from facepose.live.tracker import HOLD, State, Tracker
-from facepose.recognition.directions import TURN
-from facepose.recognition.model import model_path
+from facepose.live.tracker import HOLD, Tracker
+from facepose.results import State
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_source(parser)
     options.add_model(parser)
+    options.add_anyway(parser)
     options.add_formats(parser, "json", "csv")
     add = parser.add_argument
     add("--events", action="store_true", help="print only changes and gestures, as JSON or CSV")
@@ -36,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--turn",
         type=options.number(float, 1, 90),
         metavar="DEGREES",
-        help=f"how far counts as a turn (default: {TURN:g})",
+        help=f"how far counts as a turn (default: {Boundaries.turn:g})",
     )
     add("--calibrate", action="store_true", help="take the first pose as straight")
     add(
@@ -59,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
     )
     if args.calibrate:
         tracker.calibrate()
-    can_calibrate = model.readout == "angles"
+    can_calibrate = bool(model.head.boundaries)
     hint = "C: calibrate · Q: quit" if can_calibrate else "Q: quit"
     if args.record or not args.no_window:  # Drawing takes memory that a small computer may lack.
         from facepose.live.preview import labelled, preview

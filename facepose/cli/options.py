@@ -5,7 +5,10 @@ import math
 from collections.abc import Callable
 from typing import TypeVar
 
-from facepose.recognition.model import Model, load
+from facepose.formats.loading import load
+from facepose.formats.model_file import SHIPPED
+from facepose.inference.framing import LEAST_SMALLEST
+from facepose.inference.model import Model
 
 Number = TypeVar("Number", int, float)
 
@@ -35,15 +38,34 @@ def names(text: str) -> list[str]:
 
 def add_model(parser: argparse.ArgumentParser, default: str = "webcam") -> None:
     parser.add_argument(
-        "-m", "--model", default=default, help=f"a file, webcam or textbook (default: {default})"
+        "-m", "--model", default=default, help=f"a file, {', '.join(SHIPPED)} (default: {default})"
     )
     parser.add_argument(
         "--classes", type=names, metavar="A,B", help="the names of a .net file's outputs, in order"
     )
 
 
+def add_anyway(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--anyway",
+        action="store_true",
+        help="make a model of the whole CMU pictures answer on other kinds of picture",
+    )
+
+
 def chosen_model(args: argparse.Namespace) -> Model:
-    return load(args.model, classes=args.classes)
+    model = load(args.model, classes=args.classes)
+    return model.anyway() if getattr(args, "anyway", False) else model
+
+
+def add_smallest(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--smallest",
+        type=number(float, LEAST_SMALLEST),
+        metavar="PIXELS",
+        help="the height of the smallest face to look for (default: 48, or a 25th of the shorter "
+        "side if that is more; in small pictures, a tenth of it)",
+    )
 
 
 def add_mirrored(parser: argparse.ArgumentParser) -> None:

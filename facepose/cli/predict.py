@@ -11,8 +11,8 @@ from facepose.cli.printing import note, say, say_csv, say_json
 from facepose.errors import FaceposeError
 from facepose.files import check_output, unused_name
 from facepose.imaging.reading import pictures_in, read_picture
-from facepose.recognition.face import NO_FACE, Face
-from facepose.recognition.parallel import in_order
+from facepose.parallel import in_order
+from facepose.results import NO_FACE, Face
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +20,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_model(parser)
     options.add_formats(parser, "json", "csv")
     options.add_mirrored(parser)
+    options.add_smallest(parser)
+    options.add_anyway(parser)
     parser.add_argument("--draw", type=Path, metavar="DIR", help="save annotated copies here")
 
 
@@ -32,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
         file = files[index]
         if os.path.isdir(file):  # noqa: PTH112 (a Path fails on overlong names)
             raise FaceposeError(f"{file}: holds no pictures")
-        faces = model.predict(file, mirrored=args.mirrored)
+        faces = model.predict(file, mirrored=args.mirrored, smallest=args.smallest)
         if copies:
             _draw(file, faces, copies[index], args.mirrored)
         return faces

@@ -6,8 +6,8 @@ from typing import Any
 from facepose.cli import options
 from facepose.cli.data import DATA_HELP, add_data_options, read_data
 from facepose.errors import FaceposeError
-from facepose.recognition.model import load
-from facepose.recognition.recipes import ERRORS, OPTIMISERS, RECIPES, chosen_recipe
+from facepose.formats.loading import load
+from facepose.training.recipes import ERRORS, OPTIMISERS, RECIPES, named_recipe
 
 
 def _batch(text: str) -> int | None:
@@ -47,7 +47,7 @@ def training_arguments(args: argparse.Namespace, part: str | None) -> dict[str, 
     """The keyword arguments of the library's `train` and `crossvalidate`."""
     changes = {name: value for name, value in vars(args).items() if name in _CHANGES}
     try:
-        chosen_recipe(args.recipe, bool(args.start)).changed(**changes)
+        named_recipe(args.recipe or "standard").changed(**changes)
     except FaceposeError as error:
         args.usage_error(str(error))
     return {

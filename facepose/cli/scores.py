@@ -2,7 +2,7 @@
 
 from facepose.cli.data import report_skipped
 from facepose.cli.printing import note, say, say_json, say_table
-from facepose.recognition.evaluation import Evaluation
+from facepose.evaluation.scoring import Evaluation
 
 _MOST_NAMED = 10
 

@@ -9,10 +9,11 @@ from facepose.cli.printing import note, say
 from facepose.cli.recipe_options import add_training_options, training_arguments
 from facepose.cli.scores import report_overlap
 from facepose.cli.stopping import stop_requests
+from facepose.evaluation.scoring import evaluate
 from facepose.files import check_output, unused_name
-from facepose.recognition.evaluation import evaluate
-from facepose.recognition.model import Model, model_path
-from facepose.recognition.training import Progress, train
+from facepose.formats.model_file import model_path
+from facepose.inference.model import Model
+from facepose.training.fitting import Progress, train
 from facepose.viz.curves import learning_curve, sparkline
 from facepose.viz.files import check_picture_name, save_picture
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from facepose.cli import options
 from facepose.cli.printing import say
 from facepose.files import check_output
-from facepose.recognition.model import model_path
-from facepose.recognition.weights import animate_weights, draw_weights
+from facepose.formats.model_file import model_path
 from facepose.viz.files import save_picture
+from facepose.viz.weights import animate_weights, draw_weights
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -21,12 +21,14 @@ class Augmentation:
     roll: float = 0.0
     gamma: float = 0.0
 
-    def __call__(self, windows: Pixels, rng: np.random.Generator) -> Pixels:
-        """A changed copy of `windows` (count, rows, columns)."""
+    def __call__(self, windows: Pixels, rng: np.random.Generator) -> tuple[Pixels, np.ndarray]:
+        """A changed copy of `windows` (count, rows, columns), and each one's clockwise radians."""
         starts = range(0, len(windows), _AT_ONCE)
-        return np.concatenate([self._changed(windows[i : i + _AT_ONCE], rng) for i in starts])
+        parts = (self._changed(windows[i : i + _AT_ONCE], rng) for i in starts)
+        changed, radians = map(np.concatenate, zip(*parts, strict=True))
+        return changed, radians
 
-    def _changed(self, windows: Pixels, rng: np.random.Generator) -> Pixels:
+    def _changed(self, windows: Pixels, rng: np.random.Generator) -> tuple[Pixels, np.ndarray]:
         limits = np.array([self.shift, self.shift, self.zoom, np.radians(self.roll), self.gamma])
         dx, dy, zoom, roll, gamma = (rng.uniform(-1, 1, (len(windows), 5)) * limits).T
         moved = warped(windows, dx, dy, np.exp(zoom), roll)
@@ -35,7 +37,7 @@ class Augmentation:
                 np.uint8
             )
             moved = curves.take(moved + 256 * np.arange(len(moved))[:, None, None])
-        return moved
+        return moved, roll
 
 
 def warped(

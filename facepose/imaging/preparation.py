@@ -5,18 +5,17 @@ from typing import Literal
 
 import numpy as np
 
-from facepose.imaging.cmu_framing import cmu_region, cmu_window
 from facepose.imaging.contrast import normalise_contrast
 from facepose.imaging.reading import Picture, Pixels
-from facepose.imaging.window import Box, area_mean, cut
+from facepose.imaging.window import area_mean, cut
 from facepose.nn import Array
+from facepose.results import Box
 
-# picture: all of it. face: a window on the found face.
-# portrait and cmu: pictures of the CMU sizes whole; otherwise head and shoulders, which are
-# centred on the face (portrait), or placed and lit as in the CMU pictures (cmu).
-Framing = Literal["picture", "face", "portrait", "cmu"]
+# picture: all of it. face: a window on the found face. portrait: head and shoulders, which is all
+# of a picture of one of the PORTRAIT_SIZES, and otherwise a wider window on the found face.
+Framing = Literal["picture", "face", "portrait"]
 
-CMU_SIZES = ((128, 120), (64, 60), (32, 30))
+PORTRAIT_SIZES = ((128, 120), (64, 60), (32, 30))  # those of the CMU faces
 FACE_WINDOW = 1.25  # the window's height, in face heights
 _PORTRAIT_WINDOW = 2.35
 
@@ -24,14 +23,17 @@ _PORTRAIT_WINDOW = 2.35
 @dataclass(frozen=True)
 class Preparation:
     """`contrast` normalises local contrast. `stored_values` takes a PGM's samples over 255,
-    whatever its maximum, as the course's facetrain does."""
+    whatever its maximum, as the course's facetrain does. `upright` takes the locator's own window,
+    which is turned with the head; other models may have classes that are tilts."""
 
     framing: Framing = "picture"
     contrast: bool = False
     stored_values: bool = False
+    upright: bool = False
 
-    def takes_whole(self, picture: Picture) -> bool:
-        return self.framing == "picture" or (self.framing != "face" and picture.size in CMU_SIZES)
+    def takes_whole(self, size: tuple[int, int]) -> bool:
+        """Whether a picture of this width and height is taken whole, with no face looked for."""
+        return size in PORTRAIT_SIZES if self.framing == "portrait" else self.framing == "picture"
 
     def whole(self, picture: Picture) -> Pixels:
         """The 30×32 grey window on a whole picture."""
@@ -41,15 +43,11 @@ class Preparation:
         return window
 
     def region(self, face: Box) -> Box:
-        """The part of the picture that `around` takes, for a head that looks straight."""
-        if self.framing == "cmu":
-            return cmu_region(face, 0, 0)
+        """The part of the picture that `around` takes."""
         return face.window(_PORTRAIT_WINDOW if self.framing == "portrait" else FACE_WINDOW)
 
-    def around(self, pixels: Pixels, face: Box, yaw: float = 0, pitch: float = 0) -> Pixels:
-        """The 30×32 grey window on a face."""
-        if self.framing == "cmu":
-            return cmu_window(pixels, face, yaw, pitch)
+    def around(self, pixels: Pixels, face: Box) -> Pixels:
+        """The 30×32 grey window on a face, placed by its box alone."""
         return cut(pixels, self.region(face))
 
     def inputs(self, windows: Pixels) -> Array:

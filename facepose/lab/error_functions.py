@@ -14,7 +14,7 @@ from facepose import nn
 from facepose.errors import FaceposeError
 from facepose.lab.bench import Result, Setting, accuracy, bars, floats, panels
 from facepose.lab.heads import Data, Faces
-from facepose.recognition.examples import mirror_twins
+from facepose.labels import mirror_twins
 
 
 def probability_errors(seed: int) -> dict[str, float]:

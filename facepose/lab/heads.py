@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-import numpy as np
-
 from facepose import nn
 from facepose.datasets import drawn_heads, folds_by_person, load_dataset
+from facepose.formats.model_file import shipped_locator
 from facepose.imaging.preparation import Preparation
+from facepose.inference.framed import frame_dataset
+from facepose.inference.framing import Framer
 from facepose.lab.bench import Setting, floats
-from facepose.recognition.windows import read_windows
 
 Data = Annotated[str | None, Setting("real faces to use in place of drawn heads, such as cmu")]
 
@@ -23,9 +23,9 @@ class Faces:
         self.words = f"{dataset.name}; tested on {unseen} in training"
         self.train, self.test = (
             nn.FixedExamples(
-                windows.preparation.inputs(windows.pixels) - 0.5,
-                floats(np.eye(len(self.classes))[windows.labels(self.classes)]),
+                Preparation().inputs(framed.windows) - 0.5,
+                floats([[s.example.label == name for name in self.classes] for s in framed.usable]),
             )
             for part in folds_by_person(dataset, 2, seed)[0]
-            for windows in [read_windows(part, Preparation())]
+            for framed in [frame_dataset(part, Framer(Preparation(), shipped_locator()))]
         )

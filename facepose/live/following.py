@@ -5,9 +5,10 @@ import math
 import cv2
 import numpy as np
 
+from facepose.finding.locator import Locator
+from facepose.finding.sighting import Sighting
 from facepose.imaging.reading import Pixels
 from facepose.imaging.window import INPUT_SHAPE, Box, cut, sampled_mean
-from facepose.recognition.locator import LEAST_EVIDENCE, Locator, Sighting
 
 SEARCH_EVERY = 0.19  # seconds
 # A scene in which no spot has changed by this share of its brightness is searched less often.
@@ -16,15 +17,12 @@ _CHANGE, _SEARCH_STILL_EVERY = 0.06, 0.8
 _KEPT_FROM_PEERS, _KEPT_FROM_SMALLER = 0.18, 1.5
 _SMALLER = 0.7
 # Following needs little evidence, so a face that stays doubtful is shown to the finder again.
-_DOUBTFUL, _DOUBT_FOR, _LEAST_TO_CONFIRM = 2.0, 0.25, -1.0
-_PLAIN, _LATELY = 3.5, 0.5
-# Searching again and again gives many chances to be fooled, and a false face would be kept.
-_LEAST_TO_START = LEAST_EVIDENCE + 1.3
+_DOUBT_FOR, _LATELY = 0.25, 0.5
 
 
 class Follower:
     def __init__(self, locator: Locator) -> None:
-        self._locator = locator
+        self._locator, self._least = locator, locator.thresholds
         self._box: Box | None = None
         self._seen = self._trusted = self._searched = -math.inf
         self._lost = True
@@ -34,7 +32,7 @@ class Follower:
     @property
     def plain_to_see(self) -> bool:
         """Whether the face has lately been clear enough for small movements to be believed."""
-        return self._evidence > _PLAIN
+        return self._evidence > self._least.plain
 
     def update(self, pixels: Pixels, time: float) -> Sighting | None:
         """The first face to appear, for as long as it stays."""
@@ -51,10 +49,10 @@ class Follower:
         return sighting
 
     def _follow(self, pixels: Pixels, box: Box, time: float) -> Sighting | None:
-        sighting = self._locator.follow(pixels, box)
+        [sighting] = self._locator.follow(pixels, [Sighting(box, self._scene)])
         if sighting is None:
             return None
-        if sighting.evidence < _DOUBTFUL:
+        if sighting.evidence < self._least.doubtful:
             if time - self._trusted < _DOUBT_FOR:
                 return sighting
             if self._lost or not self._confirmed(pixels, sighting.box):
@@ -64,7 +62,7 @@ class Follower:
 
     def _confirmed(self, pixels: Pixels, box: Box) -> bool:
         surroundings = cut(pixels, box.window(2.0), (90, 96))
-        return bool(self._locator.find(surroundings, _LEAST_TO_CONFIRM))
+        return bool(self._locator.find(surroundings, self._least.confirm))
 
     def _search_is_due(self, pixels: Pixels, time: float) -> bool:
         if self._lost and time - self._searched < SEARCH_EVERY:
@@ -77,7 +75,11 @@ class Follower:
         return True
 
     def _search(self, pixels: Pixels, time: float) -> Sighting | None:
-        faces = self._locator.find(pixels, LEAST_EVIDENCE if self._box else _LEAST_TO_START)
+        faces = self._locator.find(
+            pixels,
+            None if self._box else self._least.start_track,
+            min(pixels.shape[:2]) / 10 if min(pixels.shape[:2]) > 160 else None,
+        )
         if last := self._box:
             faces.sort(key=lambda face: math.dist(face.box.centre, last.centre))
             faces = [face for face in faces if time - self._seen >= _wait_for(face.box, last)]

@@ -8,11 +8,10 @@ from PIL import Image
 
 from facepose.datasets import DIRECTIONS, Example, class_key
 from facepose.errors import FaceposeError
-from facepose.imaging.preparation import CMU_SIZES, Preparation
+from facepose.imaging.preparation import PORTRAIT_SIZES, Preparation
 from facepose.imaging.reading import Pixels
 from facepose.imaging.window import Box, cut
-from facepose.recognition.face import NO_FACE, UNSURE
-from facepose.recognition.windows import Shot
+from facepose.results import NO_FACE, UNSURE
 from facepose.viz.files import encoded
 
 USUAL_CLASSES = DIRECTIONS[:4]
@@ -63,12 +62,11 @@ class Lesson:
         if not (cue and cue.capturing and time - self._last_shot > 0.9 / _SHOTS_A_SECOND):
             return None
         self._last_shot = time
-        portrait = cut(pixels, Preparation("portrait").region(face), CMU_SIZES[0][::-1])
-        window = Preparation("face").around(pixels, face)
-        if self._mirrored:
-            portrait, window = portrait[:, ::-1], window[:, ::-1]
-        shot = Shot(encoded(Image.fromarray(portrait)), window)
-        return Example(f"{cue.label} at {time:.2f} s", cue.label, None, shot)
+        region = Preparation("portrait").region(face)
+        portrait = cut(pixels, region, PORTRAIT_SIZES[0][::-1])
+        png = encoded(Image.fromarray(portrait[:, ::-1] if self._mirrored else portrait))
+        box = Box.around(0.5, 0.5, face.width / region.width, face.height / region.height)
+        return Example(f"{cue.label} at {time:.2f} s", cue.label, None, png, box)
 
 
 def class_names(names: Sequence[str]) -> tuple[str, ...]:

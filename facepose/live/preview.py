@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from facepose.imaging.reading import Picture, Pixels
-from facepose.recognition.face import Face
+from facepose.results import Face
 from facepose.viz.layout import enlarged
 from facepose.viz.overlay import draw_face, draw_words, nose, paste, resized
 

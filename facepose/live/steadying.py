@@ -3,7 +3,7 @@
 import math
 
 from facepose.live.gestures import GestureReader
-from facepose.recognition.face import NO_FACE, UNSURE, Face
+from facepose.results import NO_FACE, UNSURE, Face
 
 # A rival must outscore the steady direction by this factor: about 1.5° past a boundary.
 _MARGIN = 1.9

@@ -5,9 +5,9 @@ from threading import Event
 from typing import NamedTuple
 
 from facepose.datasets import Dataset, folds_by_person, last_stretch
-from facepose.recognition.evaluation import Evaluation, evaluate
-from facepose.recognition.model import Model
-from facepose.recognition.training import Watch, train
+from facepose.evaluation.scoring import Evaluation, evaluate
+from facepose.inference.model import Model
+from facepose.training.fitting import Watch, train
 
 _PARTS = 5  # one is kept back for the score
 

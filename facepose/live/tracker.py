@@ -1,38 +1,21 @@
 """A steady head direction, and gestures, from a stream of frames."""
 
 import math
-from dataclasses import dataclass
 from time import monotonic
-from typing import Any
 
 from facepose.errors import FaceposeError
+from facepose.formats.loading import load
 from facepose.imaging.reading import Picture, PictureSource, read_picture
+from facepose.inference.directions import Boundaries
+from facepose.inference.model import Model
 from facepose.live.calibration import Calibration, Calibrator
 from facepose.live.following import Follower
 from facepose.live.gestures import GestureReader
 from facepose.live.steadying import Steadier
-from facepose.recognition.directions import REST_PITCH, TURN
-from facepose.recognition.face import Face
-from facepose.recognition.model import Model, load
-from facepose.recognition.threads import one_thread
-from facepose.recognition.views import face_view, whole_view
+from facepose.results import Face, Pose, State
+from facepose.threads import one_thread
 
 HOLD = 0.16
-
-
-@dataclass(frozen=True, slots=True)
-class State:
-    """`direction` is the steady value: a class, `unsure` or `no_face`. `face` is this frame's.
-
-    `events` holds the new direction if it has just changed, and `nod` or `shake` once each.
-    """
-
-    direction: str
-    face: Face | None
-    events: list[str]
-
-    def as_json(self) -> dict[str, Any]:
-        return {"direction": self.direction, "face": self.face and self.face.as_json()}
 
 
 class Tracker:
@@ -53,11 +36,13 @@ class Tracker:
         turn: float | None = None,
         mirrored: bool = False,
         calibration: Calibration | None = None,
+        anyway: bool = False,
     ) -> None:
         self.model, self.mirrored = model or load(), mirrored
+        self._anyway = anyway
         if turn is not None or calibration:
             self._need_angles()
-        self.turn = TURN if turn is None else turn
+        self.turn = Boundaries.turn if turn is None else turn
         if not 1 <= self.turn <= 90:
             raise FaceposeError("turn must be from 1 to 90 degrees")
         self._calibrator = Calibrator(calibration)
@@ -96,6 +81,8 @@ class Tracker:
         if not math.isfinite(time):
             raise FaceposeError("a frame's time must be a number of seconds")
         picture = read_picture(frame)
+        if not self._anyway:
+            self.model.check_suits(picture.size)
         if time < self._time:
             self._restart()
         self._time = time
@@ -104,7 +91,7 @@ class Tracker:
         direction = self._steadier.update(face, time, self._gestures)
         events = [direction] if direction != self._reported else []
         self._reported = direction
-        return State(direction, face, [*events, gesture] if gesture else events)
+        return State(direction, face, [*events, gesture] if gesture else events, time)
 
     def _restart(self) -> None:
         self._time = -math.inf
@@ -115,27 +102,27 @@ class Tracker:
 
     def _look(self, picture: Picture, time: float) -> tuple[Face | None, str | None]:
         model = self.model
-        if model.preparation.takes_whole(picture):
-            return model.judge(whole_view(picture, model.preparation), self.mirrored), None
+        if model.preparation.takes_whole(picture.size):
+            return model.judge(model.framer.frame(picture), self.mirrored)[0], None
         sighting = self._follower.update(picture.pixels, time)
-        if sighting is None:
+        if sighting is None or sighting.pose is None:
             self._calibrator.lose_face()
             return None, None
-        yaw, pitch = -sighting.yaw if self.mirrored else sighting.yaw, sighting.pitch
-        gesture = self._gestures.update(time, yaw, pitch)
+        seen = sighting.pose.mirrored() if self.mirrored else sighting.pose
+        gesture = self._gestures.update(time, seen.yaw, seen.pitch)
         gesture = gesture if self._follower.plain_to_see else None
-        view = face_view(picture, sighting, model.preparation)
-        if model.readout != "angles":
-            return model.judge(view, self.mirrored), gesture
-        self._calibrator.see(time, yaw, pitch)
-        rest_pitch = REST_PITCH
-        if neutral := self._calibrator.calibration:
-            yaw, pitch, rest_pitch = yaw - neutral.yaw, pitch - neutral.pitch, 0.0
-        view = view.mirrored() if self.mirrored else view
-        return model.from_angles(view, yaw, pitch, self.turn, rest_pitch), gesture
+        [face] = model.judge(model.framer.cut(picture, [sighting]), self.mirrored)
+        if not (model.head.boundaries and face.pose):
+            return face, gesture
+        pose, boundaries = face.pose, model.head.boundaries.scaled(self.turn)
+        self._calibrator.see(time, pose.yaw, pose.pitch)
+        if rest := self._calibrator.calibration:
+            pose = pose.measured_from(Pose(rest.yaw, rest.pitch))
+            boundaries = boundaries.calibrated()
+        return boundaries.face(pose, face.box, face.window), gesture
 
     def _need_angles(self) -> None:
-        if self.model.readout != "angles":
+        if not self.model.head.boundaries:
             raise FaceposeError(
                 f"{self.model.name}: gives no angles, so it takes no calibration or turn; "
                 "use webcam, or teach a model in this position"

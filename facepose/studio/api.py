@@ -18,9 +18,10 @@ from starlette.routing import Route
 
 from facepose.datasets import load_archive, save_dataset
 from facepose.errors import FaceposeError
+from facepose.formats.loading import load
+from facepose.formats.model_file import MAX_BYTES
 from facepose.imaging.reading import read_picture
-from facepose.recognition.model import Model, at_epoch, load
-from facepose.recognition.model_file import MAX_BYTES
+from facepose.inference.model import Model
 from facepose.studio import pictures
 from facepose.studio.session import COMMANDS, Session
 from facepose.viz.files import encoded
@@ -105,7 +106,7 @@ def inside(request: Request) -> Response:
     session = _session(request)
     asked = {name: int(value) for name, value in request.query_params.items()}
     model, sample = session.model, session.sample()
-    network = at_epoch(model, asked["epoch"]) if "epoch" in asked else model.network
+    network = model.at_epoch(asked["epoch"]).network if "epoch" in asked else model.network
     if "unit" in asked:
         return JSONResponse(pictures.unit(model, network, asked["layer"], asked["unit"], sample))
     return JSONResponse(pictures.layers(model, network, sample))
@@ -113,7 +114,7 @@ def inside(request: Request) -> Response:
 
 def thumbnail(request: Request) -> Response:
     example = _session(request).examples.by_number[request.path_params["number"]]
-    picture = read_picture(example.source, shorter_side=120)
+    picture = read_picture(example.picture, shorter_side=120)
     image = Image.fromarray(resized(picture, 128 / max(picture.size)))
     return Response(encoded(image, "jpeg"), media_type="image/jpeg")
 

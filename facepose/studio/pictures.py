@@ -8,19 +8,19 @@ import numpy as np
 from PIL import Image
 
 from facepose.datasets import Dataset, drawn_heads
+from facepose.evaluation.evidence import hidden_units, network_input
+from facepose.evaluation.units import inspect_unit, is_filters, unit_images, unit_pictures
 from facepose.imaging.reading import Pixels, read_picture
+from facepose.inference.framed import Framed, frame_dataset
+from facepose.inference.framing import SHORTER_SIDE
+from facepose.inference.model import Model
 from facepose.nn import Array, Network
-from facepose.recognition.explanation import explain, hidden_units, network_input
-from facepose.recognition.face import NO_FACE, Face
-from facepose.recognition.model import Model
-from facepose.recognition.units import inspect_unit, is_filters, unit_pictures
-from facepose.recognition.views import SHORTER_SIDE
-from facepose.recognition.weights import unit_images, weight_images
-from facepose.recognition.windows import Windows, read_windows
-from facepose.viz.explanation import evidence_map, lamp_levels, stretched
+from facepose.results import NO_FACE, Face
+from facepose.viz.explanation import evidence_map, explain, lamp_levels, stretched
 from facepose.viz.files import data_url
 from facepose.viz.overlay import annotated, nose
-from facepose.viz.weights import Scale
+from facepose.viz.weight_sheet import Scale
+from facepose.viz.weights import weight_images
 
 Json = dict[str, Any]
 
@@ -61,32 +61,34 @@ def explanation(model: Model, content: bytes) -> Json:
     }
 
 
-def sample_windows(model: Model, data: Dataset) -> Windows:
+def sample_windows(model: Model, data: Dataset) -> Framed:
     """Some of `data` as `model` sees it or, failing that, drawn heads."""
     some = data.subset(range(0, len(data), len(data) // _SAMPLE + 1))
-    windows = read_windows(some, model.preparation)
-    return windows if len(windows.pixels) > 1 else read_windows(_stand_ins(), model.preparation)
+    framed = frame_dataset(some, model.framer)
+    return framed if len(framed.usable) > 1 else frame_dataset(_stand_ins(), model.framer)
 
 
-def layers(model: Model, network: Network, sample: Windows) -> list[Json]:
+def layers(model: Model, network: Network, sample: Framed) -> list[Json]:
     """Every hidden layer of `network`, which is `model`'s at some epoch."""
-    first, *deeper = unit_pictures(network, model.preparation.inputs(sample.pixels))
+    first, *deeper = unit_pictures(network, model.preparation.inputs(sample.windows))
     shown = [_weights(first, model.network)]
     for number, pictures in enumerate(deeper[:-1], 2):
         shown.append(_responses(f"Layer {number}", pictures, sample))
     return shown
 
 
-def forming(model: Model, sample: Windows) -> Json:
+def forming(model: Model, sample: Framed) -> Json:
     """The pictures to watch during training."""
     if not is_filters(model.network, 0):
         return _weights(unit_images(model.network), model.network)
-    pictures = unit_pictures(model.network, model.preparation.inputs(sample.pixels[::3]))
+    pictures = unit_pictures(model.network, model.preparation.inputs(sample.windows[::3]))
     return _responses("Last hidden layer", pictures[-2], sample)
 
 
-def unit(model: Model, network: Network, layer: int, number: int, sample: Windows) -> Json:
-    feeds, responses = inspect_unit(network, layer, number, model.preparation.inputs(sample.pixels))
+def unit(model: Model, network: Network, layer: int, number: int, sample: Framed) -> Json:
+    feeds, responses = inspect_unit(
+        network, layer, number, model.preparation.inputs(sample.windows)
+    )
     names = [f"layer {layer + 2}, unit {n + 1}" for n in range(len(feeds))]
     if layer + 2 == len(network.layers):
         names = list(weight_images(model).output_names)
@@ -94,8 +96,8 @@ def unit(model: Model, network: Network, layer: int, number: int, sample: Window
     best = np.argsort(-responses)[:_MOST_EXCITING]
     return {
         "feeds": [[names[i], float(feeds[i])] for i in strongest],
-        "exciting": tiles(sample.pixels[best]),
-        "labels": [sample.dataset.examples[i].label for i in best],
+        "exciting": tiles(sample.windows[best]),
+        "labels": [sample.usable[i].example.label for i in best],
         "among": _named(sample),
     }
 
@@ -105,13 +107,13 @@ def _weights(images: Array, final: Network) -> Json:
     return {"heading": heading, "tiles": tiles(Scale.fitting(unit_images(final)).shades(images))}
 
 
-def _responses(name: str, pictures: Array, sample: Windows) -> Json:
+def _responses(name: str, pictures: Array, sample: Framed) -> Json:
     heading = f"{name}: how the inputs that excite each unit differ, among {_named(sample)}."
     sizes = np.abs(pictures).max(axis=(1, 2), keepdims=True) + 1e-12
     return {"heading": heading, "tiles": tiles(Scale(1, 1).shades(pictures / sizes))}
 
 
-def _named(sample: Windows) -> str:
+def _named(sample: Framed) -> str:
     return "drawn (synthetic) heads" if sample.dataset.synthetic else "your examples"
 
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from facepose.datasets import Dataset
 from facepose.errors import FaceposeError
+from facepose.inference.framed import Framed
+from facepose.inference.model import Model
 from facepose.live.teaching import Taught, teach
-from facepose.recognition.model import Model
-from facepose.recognition.training import Progress
-from facepose.recognition.windows import Windows
 from facepose.studio import pictures
+from facepose.training.fitting import Progress
 
 _REDRAW_EVERY = 0.08  # seconds
 
@@ -24,7 +24,7 @@ class Run:
         self.stop = Event()
         self._data = data
         self._errors: list[float] = []
-        self._sample: Windows | None = None
+        self._sample: Framed | None = None
         self._drawn = 0.0
         Thread(target=self._train, args=[recipe, deliver], daemon=True).start()
 

@@ -16,7 +16,9 @@ from starlette.routing import Mount, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
 from facepose.errors import FaceposeError
-from facepose.recognition.model import SHIPPED, Model, load
+from facepose.formats.loading import load
+from facepose.formats.model_file import SHIPPED
+from facepose.inference.model import Model
 from facepose.studio.api import ROUTES
 from facepose.studio.frames import MAX_FRAME_BYTES, frames
 from facepose.studio.guard import Guard

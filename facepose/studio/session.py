@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from facepose.errors import FaceposeError
+from facepose.formats.loading import load
 from facepose.imaging.reading import Pixels
+from facepose.inference.framed import Framed
+from facepose.inference.model import Model
 from facepose.live.lesson import Lesson
 from facepose.live.tracker import Tracker
-from facepose.recognition.model import Model, load
-from facepose.recognition.windows import Windows
 from facepose.studio import pictures
 from facepose.studio.examples import Examples
 from facepose.studio.run import Run
@@ -24,7 +25,7 @@ class Session:
         self.run: Run | None = None
         self.connected = False
         self._lesson: tuple[Lesson, Tracker] | None = None
-        self._sample: tuple[object, Windows] | None = None
+        self._sample: tuple[object, Framed] | None = None
 
     @property
     def model(self) -> Model:
@@ -44,7 +45,7 @@ class Session:
             "model": self.models.index(self.model),
             "answers": self.model.classes,
             "snapshots": list(self.model.snapshots),
-            "can_calibrate": self.model.readout == "angles",
+            "can_calibrate": bool(self.model.head.boundaries),
             "hold": self.tracker.hold,
             "classes": self.examples.as_json(),
             "training": bool(self.run and self.run.status["running"]),
@@ -63,7 +64,7 @@ class Session:
             self.examples.add(example)
         return answer | {"cue": {"words": cue.words, **cue._asdict()}}
 
-    def sample(self) -> Windows:
+    def sample(self) -> Framed:
         """Pictures on which to try the model's units."""
         key = self.model.preparation, self.examples.last_number, self.examples.dataset()
         if not self._sample or self._sample[0] != key:

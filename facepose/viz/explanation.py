@@ -1,13 +1,58 @@
 """The sheet that shows why a picture got its answer."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image, ImageDraw
 
-from facepose.imaging.reading import Pixels
+from facepose.errors import FaceposeError
+from facepose.evaluation.evidence import evidence_for, hidden_units, network_input
+from facepose.imaging.reading import PictureSource, Pixels, read_picture
+from facepose.inference.framing import SHORTER_SIDE
+from facepose.inference.model import Model
 from facepose.nn import Array
+from facepose.results import Face
 from facepose.viz.layout import ACCENT, WARNING, column, enlarged, headed, page, row, text
+from facepose.viz.overlay import annotated
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """`evidence` (30, 32) is positive where a pixel speaks for the answer, negative against."""
+
+    face: Face
+    picture: Pixels  # annotated, RGB
+    inputs: Array
+    evidence: Array
+    hidden: Array
+
+    def draw(self) -> Image.Image:
+        face = self.face
+        return explanation_sheet(
+            self.picture, face.window, self.inputs, self.evidence, self.hidden, face.scores
+        )
+
+    def _repr_png_(self) -> bytes | None:
+        return self.draw()._repr_png_()
+
+
+def explain(
+    model: Model, picture: PictureSource, *, mirrored: bool = False, anyway: bool = False
+) -> Explanation:
+    """Explain the answer for the largest face."""
+    read = read_picture(picture, shorter_side=SHORTER_SIDE)
+    faces = model.predict(read, mirrored=mirrored, anyway=anyway)
+    if not faces:
+        raise NoFaceError("no face found, so there is nothing to explain")
+    face = faces[0]
+    shown = annotated(read, [face], longest_side=480, mirrored=mirrored)
+    evidence = evidence_for(model, face.window, model.classes.index(face.direction))
+    return Explanation(face, shown, network_input(model, face), evidence, hidden_units(model, face))
+
+
+class NoFaceError(FaceposeError):
+    pass
 
 
 def stretched(values: Array) -> Pixels:

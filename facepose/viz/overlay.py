@@ -35,7 +35,7 @@ def nose(mark: Mark, mirrored: bool) -> tuple[float, float]:
     yaw, pitch = _TYPICAL.get(mark.direction, (0, 0))
     y = math.radians(yaw if mark.yaw is None else mark.yaw)
     p = math.radians(pitch if mark.pitch is None else mark.pitch)
-    return math.sin(y) if mirrored else -math.sin(y), -math.cos(y) * math.sin(p)
+    return math.sin(y) if mirrored else -math.sin(y), -math.sin(p)
 
 
 def annotated(

@@ -1,0 +1,1 @@
+"""A model as a file: our own `.npz`, ONNX, or the course's `.net`."""

@@ -1,0 +1,1 @@
+"""A model: a way to frame a picture, a network, and a head that reads its outputs."""

@@ -1,0 +1,168 @@
+"""Heads: what a network's outputs mean. This file has those that answer with a class."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from facepose import nn
+from facepose.finding.sighting import Sighting
+from facepose.inference.directions import Boundaries, face_from_logits
+from facepose.labels import mirror_twins
+from facepose.nn import Array
+from facepose.results import Face, Pose
+
+Forward = Callable[[Array], Array]  # a network's forward pass
+# Adds a node to an ONNX graph, given its operator and inputs, and returns its output's name.
+Node = Callable[..., str]
+
+
+class Head(ABC):
+    """Owns the outputs' names, the targets and error function that train them, what mirroring does
+    to them, and how they become a `Face`. `boundaries` is None unless it gives angles."""
+
+    kind: ClassVar[str]  # its name in a model file
+    confidence_is_probability: ClassVar[bool] = True
+    classes: tuple[str, ...]
+    boundaries: Boundaries | None
+
+    @property
+    @abstractmethod
+    def outputs(self) -> tuple[str, ...]:
+        """The name of each of the network's outputs."""
+
+    @abstractmethod
+    def settings(self) -> dict[str, Any]:
+        """What a model file must hold to make this head again, through `from_settings`."""
+
+    @classmethod
+    @abstractmethod
+    def from_settings(cls, settings: dict[str, Any]) -> "Head": ...
+
+    # Training
+
+    @abstractmethod
+    def output_layer(self) -> nn.Dense: ...
+
+    @abstractmethod
+    def error(self, outputs: Array, targets: Array) -> tuple[float, Array]: ...
+
+    @abstractmethod
+    def targets(self, labels: Sequence[str], poses: Sequence[Pose]) -> Array:
+        """(count, outputs), from the examples' classes or from their poses."""
+
+    @abstractmethod
+    def mirrored(self, targets: Array) -> Array | None:
+        """The targets of the windows' mirror images, or None if those are not known."""
+
+    def turned(self, targets: Array, radians: Array) -> Array:
+        """The targets once each window has been turned a little clockwise."""
+        return targets
+
+    # Answering
+
+    def read(self, forward: Forward, inputs: Array) -> Array:
+        """The outputs that the answers come from."""
+        return forward(inputs)
+
+    def standings(self, outputs: Array) -> Array:
+        """(count, classes): the highest wins."""
+        return outputs
+
+    @abstractmethod
+    def faces(self, sightings: Sequence[Sighting], outputs: Callable[[], Array]) -> list[Face]:
+        """The answers, given a way to get the outputs for the sightings' windows."""
+
+    @abstractmethod
+    def onnx(self, node: Node, forward: Callable[[str], str], inputs: str) -> dict[str, int]:
+        """Add what `read` and `faces` do to a graph. Return its outputs' names and widths."""
+
+
+@dataclass(frozen=True)
+class _Classes(Head):
+    """An output for each class."""
+
+    classes: tuple[str, ...]
+    boundaries = None
+
+    def __post_init__(self) -> None:
+        names = self.classes
+        if not all(isinstance(name, str) for name in names) or len(set(names)) != len(names):
+            raise ValueError("its class names are not distinct texts")
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        return self.classes
+
+    def settings(self) -> dict[str, Any]:
+        return {"classes": self.classes}
+
+    @classmethod
+    def from_settings(cls, settings: dict[str, Any]) -> Head:
+        return cls(tuple(settings["classes"]))
+
+    def mirrored(self, targets: Array) -> Array | None:
+        twins = mirror_twins(self.classes)
+        return targets[:, twins] if twins else None
+
+    def _one_hot(self, labels: Sequence[str]) -> Array:
+        place = {name: place for place, name in enumerate(self.classes)}
+        return np.eye(len(place), dtype=np.float32)[[place[label] for label in labels]]
+
+
+class Units(_Classes):
+    """The book's 1-of-n output: a sigmoid unit for each class, trained towards 0.9 or 0.1 on
+    squared error. Confidence is the gap between the two highest."""
+
+    kind = "units"
+    confidence_is_probability = False
+
+    def output_layer(self) -> nn.Dense:
+        return nn.Dense(len(self.classes), "sigmoid", initial_range=0.1)
+
+    def error(self, outputs: Array, targets: Array) -> tuple[float, Array]:
+        return nn.squared_error(outputs, targets)
+
+    def targets(self, labels: Sequence[str], poses: Sequence[Pose]) -> Array:
+        return 0.1 + 0.8 * self._one_hot(labels)
+
+    def faces(self, sightings: Sequence[Sighting], outputs: Callable[[], Array]) -> list[Face]:
+        faces = []
+        for seen, values in zip(sightings, outputs().tolist(), strict=True):
+            *_, second, top = sorted([0.0, *values])
+            scores = dict(zip(self.classes, values, strict=True))
+            best = self.classes[values.index(max(values))]
+            faces.append(Face(best, top - second, scores, seen.box, None, seen.window))
+        return faces
+
+    def onnx(self, node: Node, forward: Callable[[str], str], inputs: str) -> dict[str, int]:
+        node("Identity", forward(inputs), output="scores")
+        return {"scores": len(self.classes)}
+
+
+class Softmax(_Classes):
+    """A linear output for each class, whose softmax is its probability, on cross-entropy."""
+
+    kind = "softmax"
+    _SMOOTHING = 0.04  # of the targets, so that the network is never certain
+
+    def output_layer(self) -> nn.Dense:
+        return nn.Dense(len(self.classes), "linear")
+
+    def error(self, outputs: Array, targets: Array) -> tuple[float, Array]:
+        return nn.cross_entropy(outputs, targets)
+
+    def targets(self, labels: Sequence[str], poses: Sequence[Pose]) -> Array:
+        return self._one_hot(labels) * (1 - self._SMOOTHING) + self._SMOOTHING / len(self.classes)
+
+    def faces(self, sightings: Sequence[Sighting], outputs: Callable[[], Array]) -> list[Face]:
+        return [
+            face_from_logits(self.classes, logits, seen.box, seen.window)
+            for seen, logits in zip(sightings, outputs().tolist(), strict=True)
+        ]
+
+    def onnx(self, node: Node, forward: Callable[[str], str], inputs: str) -> dict[str, int]:
+        node("Softmax", forward(inputs), output="scores", axis=1)
+        return {"scores": len(self.classes)}

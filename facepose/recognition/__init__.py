@@ -1,1 +1,0 @@
-"""The model and its file, the face finder, recipes, training, evaluation and explanation."""

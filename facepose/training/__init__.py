@@ -1,0 +1,1 @@
+"""Recipes, and fitting a model to a data set."""
