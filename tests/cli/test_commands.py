@@ -44,7 +44,10 @@ def test_predict_answers_in_order_and_goes_on_past_a_bad_picture(command, tmp_pa
     result = command("predict", "z.png", "bad.png", "--json", "in")
     left, bad, empty = json_lines(result.stdout)
     assert result.returncode == 1
-    assert set(left["faces"][0]) == {"direction", "confidence", "scores", "box", "yaw", "pitch"}
+    assert set(left["faces"][0]) == {
+        *("direction", "confidence", "scores", "box"),
+        *("yaw", "pitch", "roll"),
+    }
     assert (left["faces"][0]["direction"], set(bad), empty["faces"]) == (
         "left",
         {"file", "error"},
