@@ -32,7 +32,9 @@ def rows(cmu: Path) -> dict[str, Callable[[int], facepose.Evaluation]]:
         "convolutional, folds": lambda seed: facepose.crossvalidate(
             everyone, "convolutional", framing="picture", seed=seed
         ),
-        "standard on the face, folds": lambda seed: facepose.crossvalidate(everyone, seed=seed),
+        "standard on the face, folds": lambda seed: facepose.crossvalidate(
+            everyone, "standard", seed=seed
+        ),
         "from webcam, folds": lambda seed: facepose.crossvalidate(
             everyone, start="webcam", seed=seed
         ),

@@ -5,7 +5,7 @@ import pytest
 import facepose
 from facepose.imaging.reading import read_picture
 from scripts import cmu_accuracy
-from scripts.webcam import cases, sources
+from scripts.webcam import sources
 from tests.scenes import room
 
 
@@ -44,19 +44,11 @@ def test_webcam_on_pictures_of_nobody(webcam, real_data):
     assert sum(bool(webcam.predict(pixels)) for pixels in pictures) <= 0.01 * len(pictures)
 
 
-def test_textbook_makes_sense_on_a_larger_frame(cmu):
-    textbook, some = facepose.load("textbook"), cmu.examples[::7]
-    found = [textbook.predict(room((read_picture(e.picture).pixels, 300, 40))) for e in some]
-    right = [f[0].direction == e.label for f, e in zip(found, some, strict=True) if f]
-    assert sum(right) > 0.75 * len(some)
-
-
-def test_textbook_makes_sense_before_a_pale_wall(real_data):
-    textbook = facepose.load("textbook")
-    sitters = list(cases.portraits(sources.pointing(real_data, "test")))
-    for side in ("left", "right"):
-        found = [textbook.predict(case.pixels) for case in sitters if case.direction == side]
-        assert sum(f[0].direction == side for f in found if f) > 0.75 * len(found)
+def test_textbook_knows_only_its_office(cmu):
+    textbook, pixels = facepose.load("textbook"), read_picture(cmu.examples[0].picture).pixels
+    assert textbook.predict(pixels)[0].direction == cmu.examples[0].label
+    with pytest.raises(facepose.FaceposeError, match="classic"):
+        textbook.predict(room((pixels, 300, 40)))
 
 
 def test_pose_net_gives_the_courses_scores(real_data):

@@ -74,9 +74,9 @@ def test_textbook_takes_cmu_sizes_whole_and_looks_round_the_face_elsewhere():
     [whole] = textbook.predict(head(size=(128, 120)))
     assert (whole.box, whole.yaw) == ((0, 0, 128, 120), None)
     assert whole.confidence == pytest.approx(np.diff(sorted(whole.scores.values()))[-1])
-    near, far = (textbook.predict(room((head(), x, x // 2)))[0] for x in (20, 200))
+    near, far = (textbook.predict(room((head(), x, x // 2)), anyway=True)[0] for x in (20, 200))
     assert np.abs(near.window.astype(int) - far.window).mean() < 6
-    assert textbook.predict(room()) == []
+    assert textbook.predict(room(), anyway=True) == []
 
 
 @pytest.mark.parametrize("direction", ["left", "right", "up"])

@@ -129,7 +129,7 @@ def test_arrays_from_any_source(tracker):
 
 
 def test_a_model_without_angles_is_tracked_but_not_calibrated():
-    tracker = Tracker(facepose.load("textbook"))
+    tracker = Tracker(facepose.load("textbook").anyway())
     assert tracker.update(head()).face.yaw is None
     with pytest.raises(FaceposeError, match="no angles"):
         tracker.calibrate()
