@@ -1,5 +1,6 @@
 """The array types that every part of the network shares."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,22 @@ from numpy.typing import NDArray
 Array = NDArray[np.floating[Any]]
 Shape = tuple[int, ...]
 
+_WORTH_TILING = 2**14
+
 # glibc hands large freed blocks back to the system, so each batch would fault its pages in anew.
 # Once it has freed one block this large, it keeps smaller ones for reuse. No page is touched.
 np.empty(31 << 20, np.uint8)
 
 
-def column_sums(rows: Array) -> Array:
-    """`rows.sum(axis=0)`, as a matrix product because that is several times faster."""
-    return rows[0] if len(rows) == 1 else np.ones(len(rows), rows.dtype) @ rows
+def unit_sums(values: Array) -> Array:
+    """The sum over all axes but the last, as a matrix product, which is several times faster."""
+    rows = values.reshape(-1, values.shape[-1])
+    return rows[0] if len(rows) == 1 else np.ones(len(rows), rows.dtype).dot(rows)
+
+
+def tiled(per_unit: Array, like: Array) -> Array:
+    """A value for each unit, to broadcast over `like`: NumPy does long runs thrice as fast."""
+    if like.size < _WORTH_TILING or like.ndim == 2:
+        return per_unit
+    run = like.shape[1:] if len(like) > 4 else like.shape[-2:]
+    return per_unit[None].repeat(math.prod(run[:-1]), axis=0).reshape(run)

@@ -1,12 +1,14 @@
 """A dense layer that looks at a small patch, with its weights shared by every patch."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from facepose.nn.activations import ActivationName
 from facepose.nn.arrays import Array, Shape
 from facepose.nn.dense import Dense
+from facepose.nn.patches import Patches, padded
 
 
 @dataclass(frozen=True)
@@ -28,39 +30,32 @@ class Convolution(Dense):
     def _fan_in(self, input_shape: Shape) -> int:
         return self.size * self.size * input_shape[2]
 
-    def _gather(self, x: Array) -> tuple[Array, Shape]:
-        padded, inside = self._canvas(x.shape, x)
-        inside[...] = x
-        patches = self._patches(padded, x.shape)
-        shape = (*patches.shape[:3], self.units)
-        if x.shape[3] == 1:
-            # With one channel a patch's rows are too short to copy quickly; picture rows are not.
-            return patches.transpose(3, 4, 5, 0, 1, 2).reshape(self.size**2, -1).T, shape
-        return patches.reshape(-1, self.size**2 * x.shape[3]), shape
+    def _weighted_sums(self, x: Array, w: Array) -> tuple[Array, tuple[Patches, Array]]:
+        size, stride = self.size, self.stride
+        grid = -(-x.shape[1] // stride), -(-x.shape[2] // stride)
+        x = padded(x, size // 2)
+        patches = Patches(x.shape, x.dtype, grid, (size, size), stride)
+        return patches.times(x, w), (patches, x)
 
-    def _scatter(self, delta: Array, w: Array, input_shape: Shape) -> Array:
-        padded, inside = self._canvas(input_shape, delta)
-        patches = self._patches(padded, input_shape)
-        # Patches overlap, so add one position of the filter at a time.
-        for position, taps in enumerate(w.reshape(self.size**2, -1, self.units)):
-            target = patches[:, :, :, position // self.size, position % self.size]
-            target += delta.dot(taps.T).reshape(target.shape)
-        return inside
+    def _weight_gradient(self, seen: tuple[Patches, Array], delta: Array, gradient: Array) -> None:
+        patches, x = seen
+        patches.transposed_times(x, delta, gradient)
 
-    def _canvas(self, shape: Shape, like: Array) -> tuple[Array, Array]:
-        """Zeros of `shape` plus the padding, and a view of the part inside the padding."""
-        count, height, width, channels = shape
-        pad = self.size // 2
-        padded = np.zeros((count, height + 2 * pad, width + 2 * pad, channels), like.dtype)
-        return padded, padded[:, pad : pad + height, pad : pad + width]
-
-    def _patches(self, padded: Array, shape: Shape) -> Array:
-        """A view of shape (examples, output rows, output columns, size, size, channels)."""
-        rows, columns, _ = self.output_shape(shape[1:])
-        example, down, across, channel = padded.strides
-        return np.ndarray(
-            (shape[0], rows, columns, self.size, self.size, shape[3]),
-            padded.dtype,
-            padded,
-            strides=(example, down * self.stride, across * self.stride, down, across, channel),
-        )
+    def _input_gradient(self, delta: Array, w: Array, input_shape: Shape) -> Array:
+        # Each input gathers the deltas of the outputs that saw it: a convolution with the filters
+        # reversed. With a stride, inputs take turns in which of a filter's weights they meet.
+        pad, stride = self.size // 2, self.stride
+        filters = w.reshape(self.size, self.size, -1, self.units).swapaxes(2, 3)
+        delta, passed = padded(delta, pad), np.zeros(input_shape, delta.dtype)
+        for row, column in product(range(stride), repeat=2):
+            down, first_row = divmod(row + pad, stride)
+            across, first_column = divmod(column + pad, stride)
+            met = filters[first_row::stride, first_column::stride][::-1, ::-1]
+            inputs = passed[:, row::stride, column::stride]
+            if met.size and inputs.size:
+                corner = (pad + down + 1 - met.shape[0], pad + across + 1 - met.shape[1])
+                patches = Patches(
+                    delta.shape, delta.dtype, inputs.shape[1:3], met.shape[:2], 1, corner
+                )
+                inputs[...] = patches.times(delta, met.reshape(-1, input_shape[3]))
+        return passed

@@ -5,19 +5,19 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from facepose.nn import batch_norm
 from facepose.nn.activations import ACTIVATIONS, ActivationName
-from facepose.nn.arrays import Array, Shape, column_sums
+from facepose.nn.arrays import Array, Shape, tiled, unit_sums
 from facepose.nn.layer import Layer
 
 
 class Memo(NamedTuple):
     input_shape: Shape
-    rows: Array
+    seen: Any  # the inputs, as `_weight_gradient` wants them
     outputs: Array
     standardised: batch_norm.Standardised | None
 
@@ -53,15 +53,13 @@ class Dense(Layer):
             parameters[2][:] = 1
 
     def forward(self, parameters: Sequence[Array], x: Array) -> tuple[Array, Memo]:
-        rows, shape = self._gather(x)
-        net = rows.dot(parameters[0])
+        net, seen = self._weighted_sums(x, parameters[0])
         standardised = None
         if self.batch_norm:
-            standardised = batch_norm.standardise(net)
-            net = standardised.centred * (parameters[2] / standardised.spread)
-        net += parameters[1]
+            net, standardised = batch_norm.forward(net, parameters[2])
+        net += tiled(parameters[1], net)
         outputs = ACTIVATIONS[self.activation].apply(net)
-        return outputs.reshape(shape), Memo(x.shape, rows, outputs, standardised)
+        return outputs, Memo(x.shape, seen, outputs, standardised)
 
     def backward(
         self,
@@ -71,21 +69,25 @@ class Dense(Layer):
         gradients: Sequence[Array],
         pass_back: bool,
     ) -> Array:
-        delta = ACTIVATIONS[self.activation].chain(delta.reshape(-1, self.units), memo.outputs)
-        gradients[1][:] = column_sums(delta)
+        delta = ACTIVATIONS[self.activation].chain(delta, memo.outputs)
+        gradients[1][:] = unit_sums(delta)
         if memo.standardised:
-            batch_norm.chain(memo.standardised, parameters[2], delta, gradients[1], gradients[2])
-        memo.rows.T.dot(delta, gradients[0])
-        return self._scatter(delta, parameters[0], memo.input_shape) if pass_back else delta
+            batch_norm.backward(memo.standardised, parameters[2], delta, gradients[1], gradients[2])
+        self._weight_gradient(memo.seen, delta, gradients[0])
+        return self._input_gradient(delta, parameters[0], memo.input_shape) if pass_back else delta
 
     def _fan_in(self, input_shape: Shape) -> int:
         return math.prod(input_shape)
 
-    def _gather(self, x: Array) -> tuple[Array, Shape]:
-        """The inputs of each weighted sum as a row, and the shape that the outputs take."""
-        return x.reshape(len(x), -1), (len(x), self.units)
+    # The three matrix products, which a layer that shares its weights does in its own way.
 
-    def _scatter(self, delta: Array, w: Array, input_shape: Shape) -> Array:
-        """dE/dx, from dE/dnet with one row for each row of `_gather`."""
+    def _weighted_sums(self, x: Array, w: Array) -> tuple[Array, Any]:
+        rows = x.reshape(len(x), -1)
+        return rows.dot(w), rows
+
+    def _weight_gradient(self, seen: Any, delta: Array, gradient: Array) -> None:
+        seen.T.dot(delta, gradient)
+
+    def _input_gradient(self, delta: Array, w: Array, input_shape: Shape) -> Array:
         passed: Array = delta.dot(w.T)
         return passed.reshape(input_shape)

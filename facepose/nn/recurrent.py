@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from facepose.nn.activations import ACTIVATIONS, ActivationName
-from facepose.nn.arrays import Array, Shape, column_sums
+from facepose.nn.arrays import Array, Shape, unit_sums
 from facepose.nn.dense import Dense
 from facepose.nn.layer import Layer
 
@@ -23,8 +23,15 @@ class EachStep(Dense):
     def _fan_in(self, input_shape: Shape) -> int:
         return input_shape[1]
 
-    def _gather(self, x: Array) -> tuple[Array, Shape]:
-        return x.reshape(-1, x.shape[2]), (*x.shape[:2], self.units)
+    def _weighted_sums(self, x: Array, w: Array) -> tuple[Array, Array]:
+        rows = x.reshape(-1, x.shape[2])
+        return rows.dot(w).reshape(*x.shape[:2], self.units), rows
+
+    def _weight_gradient(self, seen: Array, delta: Array, gradient: Array) -> None:
+        super()._weight_gradient(seen, delta.reshape(-1, self.units), gradient)
+
+    def _input_gradient(self, delta: Array, w: Array, input_shape: Shape) -> Array:
+        return super()._input_gradient(delta.reshape(-1, self.units), w, input_shape)
 
 
 @dataclass(frozen=True)
@@ -77,6 +84,6 @@ class Recurrent(Layer):
                 delta[t - 1] += delta[t].dot(u.T)
         rows = delta.reshape(-1, self.units)
         gradients[0][:] = x.reshape(len(rows), -1).T.dot(rows)
-        gradients[1][:] = column_sums(rows)
+        gradients[1][:] = unit_sums(rows)
         gradients[2][:] = o[:-1].reshape(rows.shape).T.dot(rows)
         return (delta @ w.T).swapaxes(0, 1) if pass_back else delta

@@ -3,6 +3,7 @@ import pytest
 from scipy.signal import correlate
 
 from facepose.nn import Convolution, Dense, Network, cross_entropy, squared_error
+from facepose.nn.patches import Patches
 from tests.gradient_check import assert_gradients_match
 
 
@@ -13,7 +14,9 @@ def test_dense_gradient(activation, batch_norm):
 
 
 @pytest.mark.parametrize("batch_norm", [False, True])
-@pytest.mark.parametrize(("size", "stride"), [(1, 1), (3, 1), (3, 2), (5, 2), (3, 3)])
+@pytest.mark.parametrize(
+    ("size", "stride"), [(1, 1), (3, 1), (3, 2), (5, 2), (3, 3), (1, 2), (7, 4)]
+)
 def test_convolution_gradient(size, stride, batch_norm):
     layer = Convolution(2, "tanh", size, stride, batch_norm=batch_norm)
     assert_gradients_match((7, 6, 1), [layer, layer, Dense(3)])
@@ -34,6 +37,21 @@ def test_convolution_agrees_with_scipy(channels, stride):
     for unit in range(2):
         expected = correlate(padded, filters[..., unit], "valid")[::stride, ::stride, 0]
         np.testing.assert_allclose(network(x)[0, ..., unit], expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("shape", [(1, 300, 200, 1), (40, 30, 32, 1)])
+def test_inputs_that_fill_several_blocks_give_what_one_block_would(shape, monkeypatch):
+    layers = [Convolution(8, size=5, batch_norm=True), Convolution(4, "tanh", stride=2)]
+    network = Network.initialised(shape[1:], layers)
+    network = network.with_weights(network.weights.astype(float))
+    x = np.random.default_rng(1).random(shape)
+    targets = np.zeros((len(x), *network.shapes[-1]))
+    outputs, gradient = network(x), network.gradient(x, targets, squared_error)[1].copy()
+    monkeypatch.setattr("facepose.nn.patches._BLOCK", 2**40)
+    monkeypatch.setattr("facepose.nn.convolution.Patches", Patches.__wrapped__)
+    monkeypatch.setattr("facepose.nn.arrays._WORTH_TILING", 2**40)
+    np.testing.assert_allclose(outputs, network(x), atol=1e-9)
+    np.testing.assert_allclose(gradient, network.gradient(x, targets, squared_error)[1], atol=1e-7)
 
 
 def test_folding_keeps_the_outputs_and_frees_them_from_the_batch():
