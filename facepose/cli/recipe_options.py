@@ -4,9 +4,11 @@ import argparse
 from typing import Any
 
 from facepose.cli import options
-from facepose.cli.data import DATA_HELP, add_data_options, read_data
+from facepose.cli.data import DATA_HELP, add_data_options, read_data, report_understood
+from facepose.cli.printing import note
 from facepose.errors import FaceposeError
 from facepose.formats.loading import load
+from facepose.training.planning import Plan
 from facepose.training.recipes import ERRORS, OPTIMISERS, RECIPES, named_recipe
 
 
@@ -22,9 +24,9 @@ _CHANGES: dict[str, dict[str, Any]] = {
     "rate": {"type": options.number(float), "help": "the learning rate"},
     "momentum": {"type": options.number(float), "help": "the share of the last update to keep"},
     "error": {"choices": ERRORS, "help": "the error function"},
-    "optimiser": {"choices": OPTIMISERS, "help": "the way to lower the error"},
+    "optimiser": {"choices": OPTIMISERS, "help": "how the error is lowered"},
     "decay": {"type": options.number(float), "help": "the penalty on large weights"},
-    "slopes": {"type": options.number(float), "help": "the weight of the slope term"},
+    "slopes": {"type": options.number(float), "help": "the weight of tangent propagation"},
     "tied": {"action": "store_true", "help": "make left and right mirror images"},
     "facetrain": {"action": "store_true", "help": "scale inputs as facetrain does, for export"},
 }
@@ -33,9 +35,19 @@ _CHANGES: dict[str, dict[str, Any]] = {
 def add_training_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("data", metavar="DATA", help=DATA_HELP)
-    add("--recipe", choices=RECIPES, help="the network and its training (default: standard)")
-    add("--from", dest="start", metavar="MODEL", help="start from this model, such as webcam")
-    add("--validate", metavar="DATA", help="keep the weights that score best on this")
+    add(
+        "--recipe",
+        choices=RECIPES,
+        help="train this network from nothing, in place of starting from webcam",
+    )
+    add("--from", dest="start", metavar="MODEL", help="start from this model (default: webcam)")
+    add(
+        "--validate",
+        action="append",
+        default=[],
+        metavar="DATA",
+        help="keep the weights that score best on this; may be repeated",
+    )
     add_data_options(parser)
     options.add_seed(parser)
     changes = parser.add_argument_group("changes to the recipe")
@@ -50,12 +62,20 @@ def training_arguments(args: argparse.Namespace, part: str | None) -> dict[str, 
         named_recipe(args.recipe or "standard").changed(**changes)
     except FaceposeError as error:
         args.usage_error(str(error))
+    start, data = args.start and load(args.start), read_data(args.data, args, part)
+    args.target = args.target or data.target  # The other data sets are read in the same way.
+
+    def announce(plan: Plan) -> None:
+        report_understood(data)
+        note(plan.words)
+
     return {
-        "start": args.start and load(args.start),
-        "data": read_data(args.data, args, part),
-        "validate": args.validate and read_data(args.validate, args, "validation"),
+        "start": start,
+        "data": data,
+        "validate": [read_data(name, args, "validation") for name in args.validate],
         "recipe": args.recipe,
         "seed": args.seed,
+        "planned": announce,
         "progress": True,
         **changes,
     }

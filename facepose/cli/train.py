@@ -4,25 +4,31 @@ import argparse
 from pathlib import Path
 
 from facepose.cli import INTERRUPTED, options
-from facepose.cli.data import report_skipped
+from facepose.cli.data import read_data, report_skipped
 from facepose.cli.printing import note, say
 from facepose.cli.recipe_options import add_training_options, training_arguments
-from facepose.cli.scores import report_overlap
+from facepose.cli.scores import headline, report_overlap
 from facepose.cli.stopping import stop_requests
 from facepose.evaluation.scoring import evaluate
 from facepose.files import check_output, unused_name
 from facepose.formats.model_file import model_path
 from facepose.inference.model import Model
 from facepose.training.fitting import Progress, train
-from facepose.viz.curves import learning_curve, sparkline
-from facepose.viz.files import check_picture_name, save_picture
+from facepose.viz.curves import check_curve_name, save_curve, sparkline
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_training_options(parser)
     add = parser.add_argument
     add("-o", "--output", type=Path, required=True, metavar="MODEL", help="the .npz to write")
-    add("--curve", type=Path, metavar="OUT.png", help="also draw the learning curve")
+    add(
+        "--watch",
+        action="append",
+        default=[],
+        metavar="DATA",
+        help="score this after each epoch, without choosing weights on it; may be repeated",
+    )
+    add("--curve", type=Path, metavar="OUT.png|OUT.csv", help="also save the learning curve")
     add(
         "--snapshots",
         type=options.counts,
@@ -37,29 +43,39 @@ def run(args: argparse.Namespace) -> int:
     if args.curve and args.curve.resolve() == args.output.resolve():
         args.usage_error("--curve and --output must be different files")
     arguments = training_arguments(args, "train")
-    data, held = arguments["data"], arguments["validate"]
-    inputs = [*data.files, *(held.files if held else ()), model_path(args.start or "webcam")]
+    held, watched = arguments["validate"], [read_data(name, args, "test") for name in args.watch]
+    inputs = [file for data in (arguments["data"], *held, *watched) for file in data.files]
+    inputs.append(model_path(args.start or "webcam"))
     check_output(args.output, inputs)
     if args.curve:
-        check_picture_name(args.curve)
+        check_curve_name(args.curve)
         check_output(args.curve, inputs)
-    note(f"Training on {len(data)} pictures of {', '.join(data.classes):.200}")
     epochs: list[Progress] = []
     with stop_requests(polite=lambda: bool(epochs)) as stop:
-        model = train(**arguments, snapshots=args.snapshots, watch=epochs.append, stop=stop)
+        model = train(
+            **arguments,
+            also_score=watched,
+            snapshots=args.snapshots,
+            watch=epochs.append,
+            stop=stop,
+        )
     output = unused_name(args.output, {}) if stop.is_set() else args.output
     model.save(output)
+    if args.curve:
+        save_curve(model, args.curve)
     status = report_skipped(model.left_out)
     _print_curve(model)
-    if args.curve:
-        save_picture(learning_curve(model.history), args.curve)
     if stop.is_set():
         say(f"Stopped after epoch {len(model.history)}. Saved the weights so far as {output}")
         return INTERRUPTED
     if held:
-        evaluation = evaluate(model, held)
+        evaluation = evaluate(model.anyway(), *held)
         report_overlap(evaluation, "validation")
-        note(f"Right on {evaluation.accuracy:.1%} of the validation data, which chose the weights.")
+        note(f"The validation data, which chose the weights: {headline(evaluation)}")
+    for data in watched:
+        evaluation = evaluate(model.anyway(), data)
+        report_overlap(evaluation, "watched")
+        note(f"{data.name}: {headline(evaluation)} {evaluation.who}")
     say(f"Saved {output}")
     return status
 

@@ -171,7 +171,9 @@ def score(model: Model, framed: Sequence[Framed]) -> Evaluation:
         names = ", ".join(one.dataset.name for one in framed)
         raise FaceposeError(f"{names}: no picture could be read{cause}")
     provenance = model.provenance
-    identities = [s.fingerprint for s in shown], [s.sketch for s in shown]
+    # A collection's names say exactly which picture is which, so no likeness need be judged.
+    spectra = [None if one.dataset.collection else s.spectrum for one in framed for s in one.shown]
+    identities = [s.fingerprint for s in shown], spectra
     trained, chose = (
         marks.known(m, *identities) for m in (provenance.trained, provenance.validated)
     )

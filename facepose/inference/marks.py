@@ -1,8 +1,9 @@
 """Knowing a picture again, so that a score can say when it rests on training pictures."""
 
 import hashlib
+import math
 from collections.abc import Sequence
-from typing import cast
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -10,14 +11,15 @@ import numpy as np
 from facepose.datasets import Example
 from facepose.datasets.cmu import cmu_name
 from facepose.imaging.preparation import PORTRAIT_SIZES
-from facepose.imaging.reading import Picture, Pixels
+from facepose.imaging.reading import Picture
 from facepose.imaging.window import area_mean, sampled_mean
 from facepose.inference.provenance import SKETCH_BYTES, Marks
 from facepose.results import INPUT_SHAPE
 
-# Saving again as JPEG, or resizing, flips fewer of a sketch's 256 bits than this. Two photographs
-# of one sitter in one pose differ in more.
-_NEAR = 20
+_WAVES = math.isqrt(8 * SKETCH_BYTES)  # each way
+# Saving again as JPEG moves a picture's waves by about this many grey levels, and a thumbnail's by
+# twice as many. Nearly any two photographs, even of one sitter in one pose, lie further apart.
+_NOISE, _THUMBNAIL = 6.0, 100
 
 
 def fingerprint(example: Example, picture: Picture) -> int:
@@ -28,10 +30,21 @@ def fingerprint(example: Example, picture: Picture) -> int:
     return int.from_bytes(hashlib.blake2b(content, digest_size=8).digest())
 
 
-def sketch(picture: Picture) -> bytes:
-    """A perceptual hash: the signs of the picture's 16×16 slowest cosine waves."""
-    small: Pixels = area_mean(picture.pixels, (32, 32))
-    return np.packbits(cv2.dct(small.astype(np.float32))[:16, :16] > 0).tobytes()
+class Spectrum(NamedTuple):
+    """The size of each of a picture's slowest cosine waves, in 16ths of the noise of a copy."""
+
+    waves: bytes
+
+    @classmethod
+    def of(cls, picture: Picture) -> "Spectrum":
+        waves = cv2.dct(area_mean(picture.pixels, (32, 32)).astype(np.float32))[:_WAVES, :_WAVES]
+        noise = _NOISE * (2 if min(picture.size) < _THUMBNAIL else 1)
+        return cls(np.rint(waves * (16 / noise)).clip(-127, 127).astype(np.int8).tobytes())
+
+    @property
+    def sketch(self) -> bytes:
+        """Only the waves' signs, as a perceptual hash, which is what a model keeps."""
+        return np.packbits(np.frombuffer(self.waves, np.int8) > 0).tobytes()
 
 
 def source(name: str) -> str:
@@ -39,15 +52,23 @@ def source(name: str) -> str:
     return hashlib.blake2b(name.encode(errors="replace"), digest_size=8).hexdigest()
 
 
-def known(marks: Marks, fingerprints: Sequence[int], sketches: Sequence[bytes]) -> list[bool]:
-    """For each picture, whether it is a copy or a near copy of one that `marks` holds."""
-    words = np.frombuffer(b"".join(marks.sketches), np.uint64).reshape(-1, SKETCH_BYTES // 8)
-    first = words[:, 0].copy()
+def known(
+    marks: Marks, fingerprints: Sequence[int], spectra: Sequence[Spectrum | None]
+) -> list[bool]:
+    """Whether each picture is a copy of one in `marks` or, given its spectrum, a near copy."""
+    sketches = np.frombuffer(b"".join(marks.sketches), np.uint8).reshape(-1, SKETCH_BYTES)
+    slowest = sketches[:, :8].copy().view(np.uint64).ravel()
 
-    def near(sketch: bytes) -> bool:
-        own = np.frombuffer(sketch, np.uint64)
-        likely = words[np.bitwise_count(first ^ own[0]) < _NEAR]
-        return cast(bool, (np.bitwise_count(likely ^ own).sum(axis=1) < _NEAR).any().item())
+    def near(spectrum: Spectrum) -> bool:
+        """Noise flips the signs of small waves only, so weigh each flip by its wave's size."""
+        sizes = np.square(np.frombuffer(spectrum.waves, np.int8) / np.float32(16))
+        own = np.frombuffer(spectrum.sketch, np.uint8)
+        large = np.packbits(sizes[:64] > 1).view(np.uint64)
+        likely = sketches[(slowest ^ own[:8].view(np.uint64)) & large == 0]
+        has_detail = sizes[1:].sum() > 100
+        return bool(has_detail and (np.unpackbits(likely ^ own, axis=1) @ sizes < 1).any())
 
-    pairs = zip(fingerprints, sketches, strict=True)
-    return [exact in marks.fingerprints or (len(words) > 0 and near(s)) for exact, s in pairs]
+    pairs = zip(fingerprints, spectra, strict=True)
+    return [
+        exact in marks.fingerprints or bool(s and len(sketches) and near(s)) for exact, s in pairs
+    ]

@@ -1,6 +1,6 @@
 """Scoring a recipe on people whom it was not trained on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from facepose.datasets import as_dataset, folds_by_person
@@ -9,7 +9,7 @@ from facepose.files import PathLike
 from facepose.inference.framed import frame_dataset
 from facepose.inference.model import Model
 from facepose.training.fitting import Data, check_usable, fit, frame_others
-from facepose.training.planning import make_plan
+from facepose.training.planning import Plan, make_plan
 from facepose.training.recipes import Recipe
 
 
@@ -21,6 +21,7 @@ def crossvalidate(
     start: Model | PathLike | None = None,
     validate: Data | Sequence[Data] | None = None,
     seed: int = 0,
+    planned: Callable[[Plan], object] | None = None,
     progress: bool = False,
     **changes: Any,
 ) -> Evaluation:
@@ -31,6 +32,8 @@ def crossvalidate(
     data = as_dataset(data)
     plan = make_plan(data, recipe, start, **changes)
     splits = folds_by_person(data, folds, seed)
+    if planned:
+        planned(plan)
     framed = frame_dataset(data, plan.framer, progress)
     held = frame_others(validate, "validation", framed, progress)
     check_usable(framed, held)

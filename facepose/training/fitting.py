@@ -50,6 +50,7 @@ def train(
     snapshots: Collection[int] | None = None,
     watch: Watch | None = None,
     stop: Event | None = None,
+    planned: Callable[[Plan], object] | None = None,
     progress: bool = False,
     **changes: Any,
 ) -> Model:
@@ -58,9 +59,12 @@ def train(
     `start` is a model to start from; with no recipe, that is `webcam`. The weights that score best
     on `validate` are kept. `also_score` is scored after each epoch too, and chooses nothing.
     `snapshots` are the epochs whose weights to keep. Setting `stop` ends training early.
+    `planned` is told the framing and the start before any work is done.
     """
     data = as_dataset(data, part="train")
     plan = make_plan(data, recipe, start, **changes)
+    if planned:
+        planned(plan)
     framed = frame_dataset(data, plan.framer, progress)
     held = frame_others(validate, "validation", framed, progress)
     watched = frame_others(also_score, "test", framed, progress)
