@@ -13,6 +13,11 @@ _SUFFIXES = (
     *(".heic", ".heif", ".hif", ".tif", ".tiff", ".pgm", ".ppm", ".pbm", ".pnm"),
     *(".ras", ".sun", ".jp2", ".tga"),
 )
+_VIDEO_SUFFIXES = (
+    *(".mp4", ".m4v", ".mov", ".qt", ".avi", ".mkv", ".webm", ".wmv", ".asf", ".flv", ".ogv"),
+    *(".mpg", ".mpeg", ".mts", ".m2ts", ".ts", ".vob", ".3gp", ".3g2", ".mxf", ".dv"),
+    *(".mjpg", ".mjpeg", ".h264", ".h265", ".hevc", ".y4m"),
+)
 _JUNK = {"__macosx", "thumbs.db", "desktop.ini", "@eadir", "$recycle.bin", "__pycache__", "icon\r"}
 _NUMBER = re.compile(r"[0-9]+")
 
@@ -24,6 +29,10 @@ def files_in(folder: PathLike) -> Iterator[str]:
 
 def has_picture_suffix(name: str) -> bool:
     return name.lower().endswith(_SUFFIXES)
+
+
+def has_video_suffix(name: str) -> bool:
+    return name.lower().endswith(_VIDEO_SUFFIXES)
 
 
 def is_junk(name: str) -> bool:

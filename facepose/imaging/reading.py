@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Union
 import numpy as np
 
 from facepose.files import PathLike
-from facepose.imaging.folders import files_in, has_picture_suffix
+from facepose.imaging.folders import files_in, has_picture_suffix, has_video_suffix
 from facepose.imaging.picture import Picture, Stored
 from facepose.imaging.samples import Pixels, to_pixels
 
@@ -21,6 +21,7 @@ __all__ = [
     "PictureSource",
     "Pixels",
     "Stored",
+    "folder_contents",
     "is_picture",
     "pictures_in",
     "read_picture",
@@ -30,6 +31,8 @@ PictureSource = Union[PathLike, bytes, Stored, "Image", np.ndarray, Picture]
 
 # Backups, unfinished downloads, camera raw files and CMU's glitches can all look like pictures.
 _SET_ASIDE = (".bad", ".bak", ".orig", "~", ".part", ".dng", ".cr2", ".nef", ".arw", ".thm")
+# Data sets keep one of these beside each picture, and looking inside them all would be slow.
+_NOTES = (".txt", ".mat", ".json", ".xml", ".csv", ".pts", ".npy")
 
 
 def read_picture(source: PictureSource, *, shorter_side: int | None = None) -> Picture:
@@ -49,14 +52,20 @@ def read_picture(source: PictureSource, *, shorter_side: int | None = None) -> P
 
 def pictures_in(folder: PathLike) -> list[Path]:
     """Every picture in and below `folder`, in natural order, without hidden files."""
-    return [path for name in files_in(folder) if is_picture(path := Path(folder, name))]
+    return folder_contents(folder)[0]
+
+
+def folder_contents(folder: PathLike) -> tuple[list[Path], list[Path]]:
+    """The pictures and the videos in and below `folder`, each in natural order."""
+    paths = [Path(folder, name) for name in files_in(folder)]
+    return list(filter(is_picture, paths)), [path for path in paths if has_video_suffix(path.name)]
 
 
 def is_picture(file: PathLike | Stored) -> bool:
     """Whether a file is meant as a picture, by its extension or else by its content."""
     if has_picture_suffix(str(file)):
         return True
-    if str(file).lower().endswith(_SET_ASIDE):
+    if str(file).lower().endswith(_SET_ASIDE + _NOTES) or has_video_suffix(str(file)):
         return False
     from facepose.imaging.decoding import has_known_format
 
