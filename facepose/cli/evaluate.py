@@ -24,7 +24,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     model = options.chosen_model(args)
     args.target = args.target or target_for(model)
-    datasets = [read_data(name, args, "test") for name in args.data]
+    datasets = [
+        read_data(name, args, "test") for given in args.data for name in options.expanded(given)
+    ]
     if args.report:
         check_output(args.report, [model_path(args.model), *(f for d in datasets for f in d.files)])
     evaluation = evaluate(model, *datasets, progress=True)

@@ -1,12 +1,15 @@
 """Options that several commands share."""
 
 import argparse
+import glob
 import math
+import os
 from collections.abc import Callable
 from typing import TypeVar
 
 from facepose.formats.loading import load
 from facepose.formats.model_file import SHIPPED
+from facepose.imaging.folders import natural_order
 from facepose.inference.framing import LEAST_SMALLEST
 from facepose.inference.model import Model
 
@@ -34,6 +37,12 @@ def counts(text: str) -> tuple[int, ...]:
 
 def names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def expanded(given: str) -> list[str]:
+    """The files that a pattern such as `*.jpg` matches, since Windows leaves that to programs."""
+    matches = [] if os.path.lexists(given) else glob.glob(given)  # noqa: PTH207
+    return sorted(matches, key=natural_order) or [given]
 
 
 def add_model(parser: argparse.ArgumentParser, default: str = "webcam") -> None:

@@ -10,9 +10,12 @@ from facepose.cli.faces import FACE_COLUMNS, face_cells, face_words
 from facepose.cli.printing import note, say, say_csv, say_json
 from facepose.errors import FaceposeError
 from facepose.files import check_output, unused_name
-from facepose.imaging.reading import pictures_in, read_picture
+from facepose.imaging.folders import has_video_suffix
+from facepose.imaging.reading import folder_contents, is_picture, read_picture
 from facepose.parallel import in_order
 from facepose.results import NO_FACE, Face
+
+_IS_A_VIDEO = "is a video, which facepose track reads"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +37,8 @@ def run(args: argparse.Namespace) -> int:
         file = files[index]
         if os.path.isdir(file):  # noqa: PTH112 (a Path fails on overlong names)
             raise FaceposeError(f"{file}: holds no pictures")
+        if has_video_suffix(file) and os.path.isfile(file) and not is_picture(file):  # noqa: PTH113
+            raise FaceposeError(f"{file}: {_IS_A_VIDEO}")
         faces = model.predict(file, mirrored=args.mirrored, smallest=args.smallest)
         if copies:
             _draw(file, faces, copies[index], args.mirrored)
@@ -41,19 +46,24 @@ def run(args: argparse.Namespace) -> int:
 
     if args.csv:
         say_csv(["file", "direction", *FACE_COLUMNS, "error"])
-    status = 0
+    said: set[str] = set()  # An unsuited model gives one reason for every picture.
     for file, result in zip(files, in_order(answer, range(len(files))), strict=True):
         if isinstance(result, FaceposeError):
-            status = 1
+            if str(result) not in said:
+                note(f"facepose: {result}")
+            said.add(str(result))
             _print_error(file, result, args)
         else:
             _print_faces(file, result, args)
-    return status
+    return int(bool(said))
 
 
 def _files(given: str) -> Iterator[str]:
-    found = pictures_in(given) if os.path.isdir(given) else []  # noqa: PTH112
-    return map(str, found) if found else iter([given])
+    for path in options.expanded(given):
+        pictures, videos = folder_contents(path) if os.path.isdir(path) else ([], [])  # noqa: PTH112
+        for video in videos:
+            note(f"Left out {video}: {_IS_A_VIDEO}")
+        yield from map(str, pictures or [path])
 
 
 def _copy_names(files: list[str], folder: Path) -> dict[int, Path]:
@@ -90,7 +100,6 @@ def _print_faces(file: str, faces: list[Face], args: argparse.Namespace) -> None
 
 
 def _print_error(file: str, error: FaceposeError, args: argparse.Namespace) -> None:
-    note(f"facepose: {error}")
     if args.json:
         say_json({"file": file, "error": str(error)})
     elif args.csv:

@@ -55,6 +55,23 @@ def test_predict_answers_in_order_and_goes_on_past_a_bad_picture(command, tmp_pa
     )
 
 
+def test_predict_expands_patterns_and_names_videos(command, tmp_path):
+    for name, way in (("in/10.png", "right"), ("in/2.png", "left"), ("[1].png", "up")):
+        save(looking(way), tmp_path / name)
+    film(tmp_path / "in/clip.avi", ["left"])
+    lines = json_lines(command("predict", "in/*.png", "[1].png", "--json").stdout)
+    assert [line["faces"][0]["direction"] for line in lines] == ["left", "right", "up"]
+    for given, status in (("in", 0), ("in/clip.avi", 1)):
+        result = command("predict", given)
+        assert (result.returncode, "clip.avi: is a video" in result.stderr) == (status, True)
+
+
+def test_smallest_chooses_which_faces_are_looked_for(command, tmp_path):
+    save(room((looking("left", size=(80, 60)), 300, 200), size=(960, 720)), tmp_path / "far.png")
+    assert command("predict", "far.png").stdout == "far.png: no face\n"
+    assert command("predict", "far.png", "--smallest", 24).stdout.startswith("far.png: left")
+
+
 def test_names_stay_text(command, tmp_path):
     save(looking("left"), tmp_path / "=1+1\x1b.png")
     [row] = csv.DictReader(command("predict", "=1+1\x1b.png", "--csv").stdout.splitlines())

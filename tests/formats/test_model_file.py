@@ -65,6 +65,7 @@ class Trap:
         ({"header": np.frombuffer(b'{"format": 3}', np.uint8)}, "newer facepose"),
         ({"weights": np.zeros(5, np.float32)}, "take 2899 weights, not 5"),
         ({"weights": np.full(2899, np.nan)}, "NaN"),
+        ({"weights": np.full(2899, 3e38, np.float32)}, "too large"),
         ({"weights": np.array([Trap()])}, "not a usable"),
     ],
 )

@@ -1,0 +1,44 @@
+"""The files in fixtures/ were saved by a release, with its answers. Never make them again."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import facepose
+from tests.scenes import POSES, head, looking
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+ANSWERS = json.loads((FIXTURES / "answers-format-1.json").read_text())
+
+
+def saved_again(name, folder):
+    """As it opens, and as it opens once it has been saved in today's format."""
+    model = facepose.load(FIXTURES / name)
+    model.save(folder / name)
+    return model, facepose.load(folder / name)
+
+
+def test_a_format_1_model_of_found_faces_gives_its_old_answers(strangers, tmp_path):
+    for model in saved_again("face-format-1.npz", tmp_path):
+        given = [answer.given for answer in facepose.evaluate(model, strangers).answers]
+        same = [new == old for new, old in zip(given, ANSWERS["face"], strict=True) if old]
+        assert sum(same) >= 0.97 * len(same)
+
+
+def test_a_format_1_model_of_the_cmu_pictures_answers_only_on_those(tmp_path):
+    for model in saved_again("textbook-format-1.npz", tmp_path):
+        [face] = model.predict(head(-48, 0, size=(128, 120)))
+        assert face.scores == pytest.approx(ANSWERS["textbook"], abs=1e-4)
+        with pytest.raises(facepose.FaceposeError, match="classic"):
+            model.predict(head())
+
+
+def test_a_saved_copy_of_the_format_1_webcam_finds_faces_with_its_own_networks(tmp_path):
+    for model in saved_again("webcam-format-1.npz", tmp_path):
+        assert model.locator.network is model.network
+        for direction, old in zip(POSES, ANSWERS["webcam"], strict=True):
+            [face] = model.predict(looking(direction))
+            assert (face.direction, face.roll) == (old["direction"], None)
+            assert face.pose.pitch_first()[:2] == pytest.approx((old["yaw"], old["pitch"]), abs=3)
+            assert face.box == pytest.approx(old["box"], abs=3)
