@@ -15,10 +15,11 @@ BRIGHT_FLOOR = 0.06
 
 
 @cache
-def blur_matrix(size: int) -> Array:
-    """Row i holds the Gaussian weights (sigma 4) that pixel i gives to a line of `size`."""
+def blur_matrix(size: int, sigma: float = 4) -> Array:
+    """Row i holds the Gaussian weights that pixel i gives to a line of `size`."""
     distance = np.subtract.outer(np.arange(size), np.arange(size))
-    weights = np.exp(-0.5 * (distance / 4) ** 2)
+    weights = np.exp(-0.5 * (distance / sigma) ** 2)
+    weights[weights < 1e-15] = 0  # or they would be subnormal, which is slow
     return cast(Array, (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32))
 
 
