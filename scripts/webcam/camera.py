@@ -1,6 +1,6 @@
-"""Photographs of training heads: placed before a background, through an imperfect camera."""
+"""Photographs of training heads, a batch at a time: each placed before a background."""
 
-import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -11,32 +11,18 @@ from facepose.imaging.reading import Pixels
 from scripts.webcam.canvas import FACE, SIDE, Head, Plane, blend
 
 
-class Placement(NamedTuple):
-    """The face's centre and height in the photograph's pixels, and how it is distorted."""
+class Placements(NamedTuple):
+    """Each face's centre and height in its photograph's pixels, and how it is distorted."""
 
-    x: float
-    y: float
-    height: float
-    roll: float = 0.0  # radians, clockwise
-    stretch: float = 1.0  # of the width
-
-
-def placed(x: float, y: float, height: float, rng: Generator) -> Placement:
-    roll = rng.normal(0, 6) if rng.random() < 0.72 else rng.uniform(-35, 35)
-    return Placement(x, y, height, math.radians(roll), math.exp(rng.normal(-0.015, 0.06)))
+    x: Plane
+    y: Plane
+    height: Plane
+    lean: Plane  # radians, clockwise
+    stretch: Plane  # of the width; negative for a mirror image
 
 
-def rolled_angles(yaw: float, pitch: float, roll: float) -> tuple[float, float]:
-    """Yaw and pitch say where the nose points in the picture, so a roll mixes them."""
-    # Near full profile the pitch of a nose direction is unstable, and the labels do not follow it.
-    kept = min(max(yaw, -65), 65)
-    y, p = math.radians(kept), math.radians(pitch)
-    left, up, ahead = math.sin(y), math.cos(y) * math.sin(p), math.cos(y) * math.cos(p)
-    left, up = (
-        left * math.cos(roll) - up * math.sin(roll),
-        left * math.sin(roll) + up * math.cos(roll),
-    )
-    return math.degrees(math.asin(left)) + yaw - kept, math.degrees(math.atan2(up, ahead))
+def stretches(count: int, rng: Generator) -> Plane:
+    return np.exp(rng.normal(-0.01, 0.045, count)) * rng.choice((-1, 1), count)
 
 
 def backdrop(backgrounds: list[Pixels], shape: tuple[int, int], rng: Generator) -> Plane:
@@ -58,39 +44,44 @@ def backdrop(backgrounds: list[Pixels], shape: tuple[int, int], rng: Generator) 
     return cv2.transpose(cv2.resize(part, size[::-1])) if kind < 0.5 else part
 
 
-def photograph(head: Head | None, place: Placement, behind: Plane, rng: Generator) -> Plane:
-    """The head before `behind`, at half of that picture's size."""
-    size = behind.shape[::-1]
-    if head:
-        scale = 2 * place.height / FACE
-        cosine, sine = scale * math.cos(place.roll), scale * math.sin(place.roll)
-        a, b, c, d = cosine * place.stretch, -sine * place.stretch, sine, cosine
-        middle = (SIDE - 1) / 2
-        x, y = 2 * place.x - 0.5 - (a + b) * middle, 2 * place.y - 0.5 - (c + d) * middle
-        matrix = np.array([[a, b, x], [c, d, y]])
-        grey = cv2.warpAffine(head.grey, matrix, size, borderMode=cv2.BORDER_REPLICATE)
-        if rng.random() < 0.12:  # lit from behind
-            grey = cv2.convertScaleAbs(grey, alpha=rng.uniform(0.2, 0.6), beta=rng.uniform(0, 25))
-        behind = blend(behind, grey, cv2.warpAffine(head.cover, matrix, size))
-    if rng.random() < 0.2:  # out of focus, or moving
-        behind = cv2.blur(behind, (1 + 2 * int(rng.integers(3)), 1 + 2 * int(rng.integers(3))))
-    return cv2.resize(behind, (size[0] // 2, size[1] // 2), interpolation=cv2.INTER_AREA)
+def photographs(
+    heads: Sequence[Head], places: Placements, backdrops: Plane, rng: Generator
+) -> Pixels:
+    """(count, rows, columns): each head before its backdrop, at half of the backdrop's size."""
+    count, rows, columns = backdrops.shape
+    scale = 2 * places.height / FACE
+    cosine, sine = scale * np.cos(places.lean), scale * np.sin(places.lean)
+    a, b, c, d = cosine * places.stretch, -sine, sine * places.stretch, cosine
+    middle = (SIDE - 1) / 2
+    x, y = 2 * places.x - 0.5 - (a + b) * middle, 2 * places.y - 0.5 - (c + d) * middle
+    matrices = np.stack([a, b, x, c, d, y], axis=1).reshape(-1, 2, 3)
+    greys, covers = np.empty_like(backdrops), np.empty_like(backdrops)
+    for head, matrix, grey, cover in zip(heads, matrices, greys, covers, strict=True):
+        cv2.warpAffine(head.grey, matrix, (columns, rows), grey, borderMode=cv2.BORDER_REPLICATE)
+        cv2.warpAffine(head.cover, matrix, (columns, rows), cover)
+    for grey in _some(greys, 0.1, rng):  # lit from behind
+        cv2.convertScaleAbs(grey, grey, rng.uniform(0.2, 0.6), rng.uniform(0, 25))
+    tall = blend(*(stack.reshape(-1, columns) for stack in (backdrops, greys, covers)))
+    for scene in _some(tall.reshape(backdrops.shape), 0.12, rng):  # out of focus, or moving
+        cv2.blur(scene, (1 + 2 * rng.integers(3, size=2)).tolist(), scene)
+    halved = cv2.resize(tall, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return np.asarray(halved, np.uint8).reshape(count, rows // 2, columns // 2)
 
 
-def exposed(pictures: Plane, rng: Generator) -> Pixels:
-    """A batch of pictures with varied tone curves, clipped ends, dim light and sensor noise."""
+def picture_edges(
+    x: float, y: float, height: float, shape: tuple[int, int], rng: Generator
+) -> tuple[int, int, int, int]:
+    """Top, bottom, left and right of a picture that ends near a face, or cuts into it."""
+    rows, columns = shape
+    reach = height * rng.uniform(0.33, 0.75, 4)
+    if rng.random() < 0.55:  # at the side of a larger picture, more may be cut off
+        reach = np.where(rng.random(4) < 0.68, 999, reach - 0.15 * height)
+    top = int(min(max(y - reach[0], 0), rows / 2 - 4))
+    bottom = int(max(min(y + reach[1] + 2, rows), rows / 2 + 4))
+    left = int(min(max(x - 0.9 * reach[2], 0), columns / 2 - 4))
+    right = int(max(min(x + 0.9 * reach[3] + 1, columns), columns / 2 + 4))
+    return top, bottom, left, right
 
-    def sometimes(chance: float, low: float, high: float, otherwise: float) -> Plane:
-        shape = len(pictures), 1, 1
-        values = np.where(rng.random(shape) < chance, rng.uniform(low, high, shape), otherwise)
-        return values.astype(np.float32)
 
-    x = pictures + np.float32(0.5)
-    x /= x.max(axis=(1, 2), keepdims=True)
-    x **= np.exp(sometimes(0.7, -0.55, 0.7, 0))
-    black = sometimes(0.25, 0, 0.22, 0)
-    x = np.clip((x - black) / (sometimes(0.25, 0.55, 1, 1) - black), 0, 1)
-    x *= 255 * sometimes(0.8, 0.5, 1, 1) * sometimes(0.15, 0.12, 0.5, 1)
-    x += sometimes(0.3, 0, 40, 0)
-    x += (rng.random(x.shape, np.float32) - 0.5) * sometimes(0.35, 0, 11, 1.5)
-    return np.asarray(np.clip(x + 0.5, 0, 255), np.uint8)
+def _some(pictures: Plane, chance: float, rng: Generator) -> list[Plane]:
+    return [pictures[i] for i in np.flatnonzero(rng.random(len(pictures)) < chance)]

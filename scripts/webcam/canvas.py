@@ -1,14 +1,13 @@
 """The frame in which training heads are put together: the face centred, at one size."""
 
 import math
-from functools import cache
 from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from facepose.imaging.window import Box
+from facepose.results import Box, Pose
 
 Plane = NDArray[Any]
 
@@ -19,24 +18,48 @@ V, U = (np.mgrid[:SIDE, :SIDE].astype(np.float32) - (SIDE - 1) / 2) / FACE
 
 
 class Head(NamedTuple):
+    """A head that stands upright on the canvas, so its rotation is Rx(pitch) · Ry(yaw)."""
+
     grey: Plane  # (SIDE, SIDE), 0 to 255
     cover: Plane  # 255 where the head hides the background
     yaw: float = 0.0
     pitch: float = 0.0
     aspect: float = 0.8  # the face's width over its height
+    trust: float = 1.0  # how much its angles count in the error
 
     def mirrored(self) -> "Head":
         return self._replace(
             grey=cv2.flip(self.grey, 1), cover=cv2.flip(self.cover, 1), yaw=-self.yaw
         )
 
+    def behind(self, thing: Plane, mask: Plane) -> "Head":
+        """With `thing` in front of it where `mask` is 255."""
+        return self._replace(grey=blend(self.grey, thing, mask), cover=cv2.max(self.cover, mask))
 
-def onto_canvas(pixels: Plane, box: Box, border: int = cv2.BORDER_REPLICATE) -> Plane:
-    """The picture moved and scaled so that `box` is the canvas's face."""
-    scale = 2 * FACE / box.height
-    x, y = box.centre
-    shift = [SIDE - 0.5 - scale * (centre - 0.5) for centre in (x, y)]
-    matrix = np.array([[scale, 0, shift[0]], [0, scale, shift[1]]])
+    def seen_at(self, points: ArrayLike) -> NDArray[np.int32]:
+        """The pixels that show these points of the head.
+
+        A point is in face heights towards the person's left ear, crown and nose.
+        """
+        x, y, _ = Pose(0, self.pitch).matrix @ Pose(self.yaw, 0).matrix @ np.transpose(points)
+        return np.asarray(np.rint(np.stack([x, -y], 1) * FACE + (SIDE - 1) / 2), np.int32)
+
+
+def upright(pose: Pose) -> tuple[float, float, float]:
+    """The degrees by which a head leans clockwise, and its `Head` yaw and pitch without that."""
+    (_, crown_x, _), (_, crown_y, _), (ear_z, crown_z, nose_z) = pose.matrix.tolist()
+    radians = math.atan2(crown_x, crown_y), math.atan2(ear_z, nose_z), -math.asin(crown_z)
+    lean, yaw, pitch = map(math.degrees, radians)
+    return lean, yaw, pitch
+
+
+def onto_canvas(
+    pixels: Plane, box: Box, lean: float = 0, border: int = cv2.BORDER_REPLICATE
+) -> Plane:
+    """The picture moved, scaled and turned back by `lean`, so that `box` is the canvas's face."""
+    centre = np.subtract(box.centre, 0.5)
+    matrix = cv2.getRotationMatrix2D(centre.tolist(), lean, 2 * FACE / box.height)
+    matrix[:, 2] = matrix[:, 2] + SIDE - 0.5 - centre
     double = cv2.warpAffine(pixels, matrix, (2 * SIDE, 2 * SIDE), borderMode=border)
     return cv2.resize(double, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
 
@@ -61,27 +84,3 @@ def oval(
 
 def blank(value: float = 0) -> Plane:
     return np.full((SIDE, SIDE), min(max(value, 0), 255), np.uint8)
-
-
-def nodded(head: Head, degrees: float) -> Head:
-    """The head pitched further up, by moving each pixel as a generic face's depth dictates."""
-    degrees = 2 * round(degrees / 2)
-    maps = _nod_maps(10 * round(head.yaw / 10), degrees)
-    grey, cover = (
-        cv2.remap(plane, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        for plane in (head.grey, head.cover)
-    )
-    return head._replace(grey=grey, cover=cover, pitch=head.pitch + degrees)
-
-
-@cache
-def _nod_maps(yaw: int, degrees: int) -> tuple[Plane, Plane]:
-    middle = -0.3 * math.sin(math.radians(yaw))
-    sine, cosine = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
-    v = V
-    for _ in range(8):  # where each pixel came from depends on the depth there
-        dome = np.clip(1 - ((U - middle / 2) / 0.52) ** 2 - ((v - 0.05) / 0.8) ** 2, 0, 1) ** 0.7
-        nose = np.exp(-(((U - middle) / 0.1) ** 2) - ((v - 0.09) / 0.13) ** 2)
-        depth = 0.45 * dome + 0.12 * nose - 0.27
-        v = (v + (V + depth * sine) / cosine) / 2
-    return U * FACE + (SIDE - 1) / 2, (v * FACE + (SIDE - 1) / 2).astype(np.float32)

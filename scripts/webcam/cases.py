@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from facepose.imaging.reading import Pixels
-from facepose.imaging.window import Box, cut
-from scripts.webcam.camera import rolled_angles
+from facepose.imaging.window import cut
+from facepose.results import Box
 from scripts.webcam.canvas import blend
 from scripts.webcam.sources import Photo, named_pose
 
@@ -37,7 +37,7 @@ def plain_direction(yaw: float, pitch: float) -> str | None:
 
 
 def as_it_is(photo: Photo) -> Case:
-    pose = photo.yaw, photo.pitch
+    pose = photo.pose[:2]
     return Case(photo.name, photo.pixels, plain_direction(*pose), *pose)
 
 
@@ -54,7 +54,7 @@ def in_the_wild(faces: list[Photo], backgrounds: list[Pixels]) -> Iterator[Case]
         face = cv2.warpAffine(photo.pixels, matrix, _SCENE)
         cover = cv2.warpAffine(cv2.blur(inside, (5, 5)), matrix, _SCENE)
         behind = cv2.resize(backgrounds[rng.integers(len(backgrounds))], _SCENE)
-        pose = rolled_angles(photo.yaw, photo.pitch, math.radians(roll))
+        pose = photo.pose.turned(roll)[:2]
         yield Case(photo.name, blend(behind, face, cover), plain_direction(*pose), *pose, height)
 
 
@@ -75,7 +75,7 @@ def portraits(sitters: list[Photo]) -> Iterator[Case]:
 def tight_crops(sitters: list[Photo]) -> Iterator[Case]:
     """100 grey pixels each way, which the head fills."""
     for photo in sitters:
-        if abs(photo.yaw) <= 70 and abs(photo.pitch) <= 30:
+        if abs(photo.pose.yaw) <= 70 and abs(photo.pose.pitch) <= 30:
             x, y = photo.box.centre
             side = 1.25 * photo.box.height
             window = Box.around(x, y - 0.06 * side, side, side)

@@ -14,9 +14,8 @@ import numpy as np
 
 import facepose
 from facepose.imaging.reading import read_picture
-from facepose.recognition.face import NO_FACE
-from facepose.recognition.locator import LEAST_EVIDENCE
-from facepose.recognition.parallel import in_order
+from facepose.parallel import in_order
+from facepose.results import NO_FACE
 from facepose.viz.overlay import annotated, prediction_sheet
 from scripts.webcam import cases, sources
 from scripts.webcam.cases import Case
@@ -91,7 +90,7 @@ def thresholds(model: facepose.Model, faces: list[Case], empty: list[Case]) -> N
         return max((face.evidence for face in model.locator.find(case.pixels, -2)), default=-9)
 
     on_faces, on_empty = (np.array(list(in_order(best_evidence, some))) for some in (faces, empty))
-    for least in LEAST_EVIDENCE + np.arange(-3, 4):
+    for least in model.locator.thresholds.find + np.arange(-3, 4):
         found, clean = np.mean(on_faces > least), np.mean(on_empty <= least)
         print(f"least evidence {least:.1f}: faces found {found:.1%}, empty stays empty {clean:.1%}")
 

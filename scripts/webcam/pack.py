@@ -1,21 +1,43 @@
-"""Turn the two checkpoints into the shipped model: python -m scripts.webcam.pack WORK"""
+"""Make a model of the two checkpoints: python -m scripts.webcam.pack WORK MODEL"""
 
 import sys
 from pathlib import Path
 
-from facepose.datasets import DIRECTIONS
-from facepose.recognition.locator import POSE_PREPARATION
-from facepose.recognition.model import Model, Provenance, model_path
+from facepose.finding.finder import Finder
+from facepose.finding.locator import POSE_PREPARATION, Locator, Thresholds
+from facepose.finding.pose_codes import ROTATION
+from facepose.inference.angle_heads import Locating
+from facepose.inference.directions import Boundaries
+from facepose.inference.framing import Framer
+from facepose.inference.model import Model
+from facepose.inference.provenance import Provenance
 from scripts.webcam.train import trained
 
 # Pointing'04's sitters, as its folders and as our labels name them. FairFace names nobody.
 PEOPLE = tuple(f"{word}{number:02}" for word in ("", "Person") for number in range(1, 13))
+# Chosen with `python -m scripts.webcam.measure PUBLIC --part tune`.
+THRESHOLDS = Thresholds(
+    find=2.3,
+    finder_weight=0.4,
+    propose=-1.6,
+    propose_beside_a_face=-0.3,
+    extra_beside_a_face=2.5,
+    extra_in_a_thumbnail=-1.0,
+    follow=-1.0,
+    follow_profile=-3.0,
+    start_track=3.6,
+    doubtful=2.0,
+    confirm=-1.0,
+    plain=3.5,
+)
+BOUNDARIES = Boundaries()
 
 
 def packed(work: Path) -> Model:
-    pose, finder = trained(work, "pose"), trained(work, "finder")
-    return Model(pose, DIRECTIONS, POSE_PREPARATION, "angles", "webcam", finder, Provenance(PEOPLE))
+    pose, finder = trained(work, "pose"), Finder(trained(work, "finder"))
+    framer = Framer(POSE_PREPARATION, Locator(finder, pose, ROTATION, THRESHOLDS))
+    return Model(framer, pose, Locating(ROTATION, BOUNDARIES), "webcam", Provenance(PEOPLE))
 
 
 if __name__ == "__main__":
-    packed(Path(sys.argv[1])).save(model_path("webcam"))
+    packed(Path(sys.argv[1])).save(sys.argv[2])

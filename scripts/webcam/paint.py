@@ -1,4 +1,4 @@
-"""What the source photographs lack, painted on: hair, sunglasses, hard light, things in the way."""
+"""What the source photographs lack, painted on: hair, sunglasses, masks, things in the way."""
 
 import math
 from functools import cache
@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from scripts.webcam.canvas import SIDE, Head, Plane, U, V, blank, blend, oval, point
+from scripts.webcam.canvas import FACE, SIDE, Head, Plane, blank, blend, oval, point
 
 
 def hair(head: Head, rng: Generator) -> Head:
@@ -44,7 +44,7 @@ def _with_hair(head: Head, mask: Plane, rng: Generator) -> Head:
     mask = cv2.blur(mask, (3, 3))
     level = rng.uniform(0.05, 0.4) if rng.random() < 0.65 else rng.uniform(0.4, 1.2)
     strands = cv2.convertScaleAbs(_strands(rng.integers(64)), alpha=level * skin(head) / 128)
-    return head._replace(grey=blend(head.grey, strands, mask), cover=cv2.max(head.cover, mask))
+    return head.behind(strands, mask)
 
 
 def sunglasses(head: Head, rng: Generator) -> Head:
@@ -67,29 +67,132 @@ def sunglasses(head: Head, rng: Generator) -> Head:
     if rng.random() < 0.3:
         oval(glass, middle + rng.normal(0, 0.15), v, 0.04, 0.03, int(rng.integers(80, 255)))
     mask = cv2.convertScaleAbs(cv2.blur(mask, (2, 2)), alpha=min(rng.uniform(0.7, 1.4), 1))
-    return head._replace(grey=blend(head.grey, glass, mask), cover=cv2.max(head.cover, mask))
+    return head.behind(glass, mask)
 
 
-def hard_light(head: Head, rng: Generator) -> Head:
-    """A lamp or window in some direction, most often to one side."""
-    angle = (
-        rng.normal(0, 0.5) + math.pi * rng.integers(2) if rng.random() < 0.7 else rng.random() * 7
-    )
-    middle = -0.2 * math.sin(math.radians(head.yaw)) + rng.normal(0, 0.1)
-    along = (U - middle) * math.cos(angle) + V * math.sin(angle)
-    light = 1 + rng.uniform(0.2, 0.8) * np.tanh(along * rng.uniform(2, 9))
-    return head._replace(grey=cv2.convertScaleAbs(head.grey * light, alpha=0.85))
+def face_mask(head: Head, cloth: Plane, rng: Generator) -> Head:
+    """A mask over the nose, mouth and chin: pale, dark or patterned, with pleats and straps."""
+    top = rng.uniform(-0.03, 0.06) if rng.random() < 0.88 else -0.15  # or worn under the nose
+    wide, chin, bulge = rng.uniform((0.3, -0.56, 0.36), (0.4, -0.46, 0.46))
+    half = [(0.03, top, 0.33), (0.22, top - 0.06, 0.22), (wide, top - 0.07, -0.02)]
+    half += [(wide - 0.04, -0.33, -0.02), (0.15, chin + 0.03, 0.14), (0.05, chin, 0.24)]
+    half += [(0.03, top - 0.14, bulge), (0.05, -0.34, bulge - 0.04), (0.42, 0.07, -0.3)]
+    points = head.seen_at([(side * x, y, z) for side in (-1, 1) for x, y, z in half])
+    points = points.reshape(2, -1, 2)
+    mask = cv2.fillConvexPoly(blank(), cv2.convexHull(points[:, :-1].reshape(-1, 2)), (255,))
+    for side, (_, _, cheek, jaw, *_, ear) in zip((-1, 1), points, strict=True):
+        if side * head.yaw > -10:
+            strap = np.array([cheek, ear, ear + np.array([0, 7]), jaw], np.int32)
+            cv2.polylines(mask, [strap], False, (int(rng.integers(60, 255)),))
+    shade = rng.uniform(1.0, 2.1) if rng.random() < 0.62 else rng.uniform(0.05, 0.9)
+    contrast = rng.uniform(0, 0.25) if rng.random() < 0.8 else rng.uniform(0.4, 1.2)
+    fabric = _toned(cloth, shade * skin(head), contrast)
+    # Cloth takes the light that the face had, and a little of its shape.
+    fabric = cv2.addWeighted(fabric, 1, cv2.blur(head.grey, (13, 13)), 0.3, -0.3 * skin(head))
+    if rng.random() < 0.5:
+        for y in np.arange(top - 0.15, chin + 0.05, -rng.uniform(0.08, 0.16)):
+            pleat = head.seen_at([(-0.3, y + 0.03, 0.1), (0, y, bulge), (0.3, y + 0.03, 0.1)])
+            cv2.polylines(fabric, [pleat], False, (shade * skin(head) * rng.uniform(0.7, 0.95),))
+    return head.behind(cv2.blur(fabric, (2, 2)), cv2.GaussianBlur(mask, (3, 3), 0.6))
+
+
+def headset(head: Head, rng: Generator) -> Head:
+    """Headphones, and sometimes a microphone before the mouth."""
+    mask, turn = blank(), abs(math.sin(math.radians(head.yaw)))
+    arc = np.linspace(0, math.pi, 9)
+    band = head.seen_at(np.stack([0.5 * np.cos(arc), 0.72 * np.sin(arc), 0 * arc - 0.3], 1))
+    for side, ear, half in ((1, band[0], band[:5]), (-1, band[-1], band[4:])):
+        if side * head.yaw > -20:
+            cv2.polylines(mask, [half], False, (255,), int(rng.integers(2, 5)))
+            radii = round(rng.uniform(3, 6) + 3 * turn), int(rng.integers(6, 11))
+            cv2.ellipse(mask, ear.tolist(), radii, 0, 0, 360, (255,), -1)
+            if rng.random() < 0.3:
+                boom = head.seen_at([(side * 0.48, 0, -0.3), (side * 0.14, -0.27, 0.36)])
+                cv2.polylines(mask, [boom], False, (255,))
+                cv2.circle(mask, boom[1].tolist(), int(rng.integers(2, 4)), (255,), -1)
+    return head.behind(blank(255 * rng.random() ** 3), cv2.blur(mask, (2, 2)))
 
 
 def obstacle(head: Head, texture: Plane, rng: Generator) -> Head:
-    """A hand, cup, microphone or hat at the edge of the face."""
+    """A microphone, a hat or anything else at the edge of the face."""
     angle, distance = rng.uniform(0, 2 * math.pi), rng.uniform(0.36, 0.6)
     u, v = 0.85 * distance * math.cos(angle), 1.1 * distance * math.sin(angle)
     mask = oval(
         blank(), u, v, rng.uniform(0.1, 0.25), rng.uniform(0.15, 0.45), 255, math.degrees(angle)
     )
-    mask = cv2.blur(mask, (2, 2))
-    return head._replace(grey=blend(head.grey, texture, mask), cover=cv2.max(head.cover, mask))
+    return head.behind(texture, cv2.blur(mask, (2, 2)))
+
+
+def half_hidden(head: Head, texture: Plane, rng: Generator) -> Head:
+    """A hand, a cup, a book or a door over up to half of the face, from one side or below."""
+    # Of a turned head the back is hidden, since without its front it would be no face.
+    side = math.copysign(1, head.yaw if abs(head.yaw) > 25 else rng.normal())
+    angle = math.pi / 2 if rng.random() < 0.25 else math.pi / 2 * (1 - side)
+    angle += rng.normal(0, 0.12)
+    outwards, edge = np.array([math.cos(angle), math.sin(angle)]), rng.uniform(-0.05, 0.2)
+    kind, mask = rng.random(), blank()
+    if kind < 0.3:
+        return _hand(head, *(outwards * (edge + 0.22)), rng)
+    across, down = rng.uniform(0.2, 0.7), rng.uniform(0.3, 1.0)
+    u, v = outwards * (edge + across) + rng.normal(0, 0.08) * outwards[::-1]
+    if kind < 0.55:
+        oval(mask, u, v, across, down, 255, math.degrees(angle))
+    else:
+        corners = cv2.boxPoints(
+            (point(u, v), (2 * FACE * across, 2 * FACE * down), math.degrees(angle))
+        )
+        cv2.fillConvexPoly(mask, np.rint(corners).astype(np.int32), (255,))
+    shade = rng.uniform(0, 255) if rng.random() < 0.6 else skin(head) * rng.uniform(0.7, 1.3)
+    thing = _toned(texture, shade, rng.choice((0, 0.2, 1)))
+    return head.behind(thing, cv2.GaussianBlur(mask, (3, 3), 0.6))
+
+
+def _hand(head: Head, u: float, v: float, rng: Generator) -> Head:
+    shade, spread = skin(head) * rng.uniform(0.75, 1.35), rng.uniform(0, 0.12)
+    mask, hand = blank(), blank(shade)
+    lean = rng.normal(0, 0.3)
+    along = np.array([math.sin(lean), -math.cos(lean)])
+    across, knuckles = np.array([-along[1], along[0]]), np.array([u, v + rng.uniform(-0.1, 0.15)])
+    oval(mask, *(knuckles - 0.2 * along), 0.24, 0.3, 255, math.degrees(lean))
+    cv2.line(mask, point(*(knuckles - 0.4 * along)), point(*(knuckles - 1.3 * along)), (255,), 13)
+    for finger in (-1.5, -0.5, 0.5, 1.5):
+        root = knuckles + 0.11 * finger * across
+        tip = root + (0.5 - 0.07 * abs(finger)) * (along + spread * finger * across)
+        cv2.line(mask, point(*root), point(*tip), (255,), 4)
+        gap = 0.055 * across
+        cv2.line(hand, point(*(root + gap)), point(*(tip + gap)), (shade * rng.uniform(0.5, 0.9),))
+    rounded = cv2.addWeighted(hand, 1, cv2.blur(mask, (7, 7)), shade / 500, -shade / 2)
+    return head.behind(cv2.blur(rounded, (2, 2)), cv2.blur(mask, (2, 2)))
+
+
+def animal(fur: Plane, rng: Generator) -> Head:
+    """Fur with round eyes, a muzzle, a dark nose and ears: dogs, which the data lacks."""
+    shade, turn = rng.uniform(40, 220), rng.normal(0, 0.08)
+    coat, mask = _toned(fur, shade, rng.uniform(0.3, 1)), oval(blank(), 0, 0.9, 0.55, 0.7)
+    oval(mask, 0, -0.05, rng.uniform(0.42, 0.6), rng.uniform(0.45, 0.6))
+    gap, eye, snout, nose = rng.uniform((0.16, 0.04, 0.1, 0.07), (0.26, 0.075, 0.32, 0.14))
+    muzzle = oval(blank(), 1.5 * turn, snout + 0.06, 2 * nose, 0.2)
+    oval(muzzle, turn, -0.1, rng.uniform(0, 0.08), 0.3)
+    coat = blend(coat, _toned(fur, shade * rng.uniform(0.4, 1.7), 0.3), cv2.blur(muzzle, (7, 7)))
+    ears, dark, hanging = blank(), blank(), rng.random() < 0.55
+    for side in (-1, 1):
+        ear = (0.52, 0.0, 0.14, 0.36) if hanging else (0.38, -0.58, 0.13, 0.26)
+        oval(ears, side * ear[0], *ear[1:], 255, side * rng.normal(-12 if hanging else 15, 10))
+        oval(dark, turn + side * gap, -0.12, 1.15 * eye, eye)
+        lip = [(0, 0), (0, nose + 0.05), (side * 0.1, nose + 0.1), (side * 0.2, nose + 0.03)]
+        cv2.polylines(
+            dark, [np.array([point(2 * turn + u, snout + v) for u, v in lip])], False, 170
+        )
+    oval(dark, 2 * turn, snout, nose, 0.75 * nose)
+    if rng.random() < 0.35:  # panting
+        oval(dark, 1.7 * turn, snout + nose + 0.16, 0.14, rng.uniform(0.04, 0.12), 190)
+    head = Head(coat, cv2.blur(mask, (5, 5)))
+    head = head.behind(_toned(fur, shade * rng.uniform(0.4, 1), 0.6), cv2.blur(ears, (3, 3)))
+    return head.behind(blank(shade * rng.uniform(0, 0.3)), cv2.blur(dark, (3, 3)))
+
+
+def _toned(texture: Plane, mean: float, contrast: float) -> Plane:
+    return cv2.addWeighted(texture, contrast, texture, 0, mean - contrast * cv2.mean(texture)[0])
 
 
 def skin(head: Head) -> float:

@@ -1,57 +1,72 @@
 """The photographs that `webcam` is built from, and which of them serve which purpose."""
 
 import csv
-import math
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-import numpy as np
-
 from facepose.imaging.reading import Pixels, read_picture
-from facepose.imaging.window import Box, grey
+from facepose.imaging.window import grey
+from facepose.results import Box, Pose
 
 # "tune" is set aside from the training data to choose thresholds; "test" is only reported on.
 Part = Literal["train", "tune", "test"]
 
 LABELS = Path(__file__).parents[2] / "data"
+# The detector that cut out the heads took these for people.
+_DOGS = {f"everyday/{number}.jpg" for number in (4, 52, 169, 288, 362, 499)}
 
 
 class Photo(NamedTuple):
     name: str
     pixels: Pixels
     box: Box
-    yaw: float
-    pitch: float
+    pose: Pose
+    doubt: float  # the degrees between the two models that labelled it
 
 
 def fairface(data: Path, part: Part) -> list[Photo]:
-    rows = {row["file"]: row for row in _labels("fairface")}
+    """Tight grey crops. FairFace's own `val` is the test part."""
+    rows = _labels("fairface")
     return [
         _photo(rows[name], grey(read_picture(content).pixels))
-        for name, content in _zipped(data / "fairface")
-        if name in rows and _fairface_part(name) == part
+        for name, content in _zipped(data.glob("fairface/*.zip"))
+        if name in rows and part == ("test" if name.startswith("val/") else _train_or_tune(name))
     ]
 
 
 def pointing(data: Path, part: Part) -> list[Photo]:
     """In colour. Persons 13 to 15 are the test part, and none is set aside."""
     return [
-        _photo(row, read_picture(data / "pointing04" / row["file"]).pixels)
-        for row in _labels("pointing04")
+        _photo(row, read_picture(data / "pointing04" / name).pixels)
+        for name, row in _labels("pointing04").items()
         if part == ("test" if int(row["person"]) >= 13 else "train")
     ]
 
 
+def heads(data: Path, part: Part) -> list[Photo]:
+    """Whole heads in their surroundings. Named people stay together in one part."""
+    return [photo for photo in _heads(data, part) if photo.name not in _DOGS]
+
+
+def dogs(data: Path) -> list[Photo]:
+    return [photo for photo in _heads(data, "train") if photo.name in _DOGS]
+
+
+def masked(data: Path) -> list[Pixels]:
+    """People in real masks, who are only reported on."""
+    return [read_picture(content).pixels for _, content in _zipped([data / "heads/masked.zip"])]
+
+
 def backgrounds(data: Path, part: Part) -> list[Pixels]:
-    """Every fifth picture is the test part, and every twentieth is set aside."""
-    return [
-        grey(read_picture(content).pixels)
-        for name, content in _zipped(data / "backgrounds")
-        if part == ("test" if _number(name) % 5 == 0 else _train_or_tune(name))
-    ]
+    archives = [*data.glob("backgrounds/*.zip"), data / "more-backgrounds/everyday.zip"]
+    return _pictures(archives, part)
+
+
+def cats(data: Path, part: Part) -> list[Pixels]:
+    return _pictures([data / "more-backgrounds/cats.zip"], part)
 
 
 def sitting(name: str) -> tuple[str, str]:
@@ -66,20 +81,23 @@ def named_pose(name: str) -> tuple[int, int]:
     return int(pan), int(tilt)
 
 
-def steadied(photo: Photo) -> Photo:
-    """Pull a Pointing'04 label towards the named pose, which is more reliable at the extremes."""
-    pan, tilt = named_pose(photo.name)
-    sideways = math.sin(math.radians(0.85 * pan)) * math.cos(math.radians(0.55 * tilt))
-    named_yaw = math.degrees(math.asin(sideways))
-    yaw = 0.7 * float(np.clip(photo.yaw, named_yaw - 22, named_yaw + 22)) + 0.3 * named_yaw
-    pitch = photo.pitch
-    if abs(tilt) >= 60:
-        pitch = math.copysign(max(pitch * np.sign(tilt), 0.42 * abs(tilt)), tilt)
-    return photo._replace(yaw=yaw, pitch=pitch)
+def _heads(data: Path, part: Part) -> list[Photo]:
+    rows = _labels("heads")
+    return [
+        _photo(rows[name], grey(read_picture(content).pixels))
+        for name, content in _zipped(data.glob("heads/*.zip"))
+        if name in rows and part == _part(rows[name]["person"] or name)
+    ]
 
 
-def _fairface_part(name: str) -> Part:
-    return "test" if name.startswith("val/") else _train_or_tune(name)
+def _pictures(archives: Iterable[Path], part: Part) -> list[Pixels]:
+    contents = (content for name, content in _zipped(archives) if part == _part(name))
+    return [grey(read_picture(content).pixels) for content in contents]
+
+
+def _part(name: str) -> Part:
+    """Every fifth is the test part, and every twentieth is set aside."""
+    return "test" if _number(name) % 5 == 0 else _train_or_tune(name)
 
 
 def _train_or_tune(name: str) -> Part:
@@ -87,16 +105,16 @@ def _train_or_tune(name: str) -> Part:
 
 
 def _number(name: str) -> int:
-    return int(Path(name).stem)
+    return int(re.findall(r"\d+", name)[-1])
 
 
-def _labels(source: str) -> list[dict[str, str]]:
-    with (LABELS / source / "labels.csv").open(newline="") as file:
-        return list(csv.DictReader(file))
+def _labels(source: str) -> dict[str, dict[str, str]]:
+    with (LABELS / source / "labels-3d.csv").open(newline="") as file:
+        return {row["file"]: row for row in csv.DictReader(file)}
 
 
-def _zipped(folder: Path) -> Iterator[tuple[str, bytes]]:
-    for path in sorted(folder.glob("*.zip")):
+def _zipped(archives: Iterable[Path]) -> Iterator[tuple[str, bytes]]:
+    for path in sorted(archives):
         with zipfile.ZipFile(path) as archive:
             for name in archive.namelist():
                 if name.endswith(".jpg"):
@@ -107,4 +125,5 @@ def _photo(row: dict[str, str], pixels: Pixels) -> Photo:
     rows, columns = pixels.shape[:2]
     x, y, width, height = (float(row[key]) for key in Box._fields)
     box = Box(x * columns, y * rows, width * columns, height * rows)
-    return Photo(row["file"], pixels, box, float(row["yaw"]), float(row["pitch"]))
+    pose = Pose(*(float(row[key]) for key in Pose._fields))
+    return Photo(row["file"], pixels, box, pose, float(row["doubt"]))

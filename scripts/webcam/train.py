@@ -1,9 +1,7 @@
-"""Train one of the two networks. Run again with the same arguments, it resumes.
+"""Train one of the two networks further. Run again with the same arguments, it resumes.
 
-    python -m scripts.webcam.train finder DATA WORK --epochs 100
-    python -m scripts.webcam.train pose DATA WORK --epochs 200
-
-The pose network mines false finds with WORK/finder.npz, so start the finder first.
+python -m scripts.webcam.train finder PUBLIC WORK --start MODEL --epochs 100
+python -m scripts.webcam.train pose PUBLIC WORK --start MODEL --epochs 200
 """
 
 import argparse
@@ -14,20 +12,20 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
+import facepose
 from facepose import nn
 from facepose.files import replacing
-from facepose.recognition.finder import Finder
-from scripts.webcam import sources
+from facepose.finding.finder import Finder
 from scripts.webcam.examples import FinderExamples, PoseExamples
 from scripts.webcam.heads import HeadMaker
 from scripts.webcam.mining import false_finds
-from scripts.webcam.networks import finder_error, new_finder, new_pose, pose_error
+from scripts.webcam.networks import finder_error, inherit, new_finder, new_pose, pose_error
 
 KINDS = {
     "finder": (new_finder, FinderExamples, finder_error),
     "pose": (new_pose, PoseExamples, pose_error),
 }
-MOST_FALSE_FINDS = 30_000
+MOST_FALSE_FINDS, MOST_ANIMALS = 25_000, 2_000
 
 
 def trained(work: Path, kind: str) -> nn.Network:
@@ -36,43 +34,44 @@ def trained(work: Path, kind: str) -> nn.Network:
         return KINDS[kind][0](0).with_weights(checkpoint["weights"]).folded(checkpoint["sample"])
 
 
-def main() -> None:
+def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("kind", choices=KINDS)
-    parser.add_argument("data", type=Path, help="the folder that data/README.md describes")
+    parser.add_argument("public", type=Path, help="the folder that data/README.md describes")
     parser.add_argument("work", type=Path, help="a folder for checkpoints")
+    parser.add_argument("--start", required=True, help="the model whose networks to start from")
     parser.add_argument("--epochs", type=int, required=True, help="of 32,768 examples each")
-    parser.add_argument("--rate", type=float, default=0.003)
-    parser.add_argument("--start", type=Path, help="an earlier WORK whose weights to start from")
+    parser.add_argument("--rate", type=float, default=0.002)
     parser.add_argument("--seed", type=int, default=0)
-    args = parser.parse_args()
+    return parser.parse_args()
+
+
+def main() -> None:
+    args = arguments()
     # One core each lets the two networks train side by side.
     threadpool_limits(1)
     cv2.setNumThreads(0)
 
     new_network, make_examples, error = KINDS[args.kind]
-    faces, sitters = sources.fairface(args.data, "train"), sources.pointing(args.data, "train")
-    backgrounds = sources.backgrounds(args.data, "train")
-    examples = make_examples(HeadMaker(faces, sitters, backgrounds))
-    network = new_network(args.seed)
+    maker, start = HeadMaker(args.public), facepose.load(args.start).locator
+    examples, network = make_examples(maker), new_network(args.seed)
     training = nn.Training(args.epochs, 64, error, nn.Adam(args.rate, decay=0.03), nn.one_cycle)
     trainer = nn.Trainer(network, training, args.seed)
     path = args.work / f"{args.kind}.npz"
-    if path.exists() or args.start:
-        with np.load(path if path.exists() else args.start / path.name) as checkpoint:
-            network.weights[:] = checkpoint["weights"]
-            if path.exists():
-                trainer.memory[:] = checkpoint["memory"]
-                trainer.history = [
-                    nn.Epoch(n, e, None) for n, e in enumerate(checkpoint["errors"], 1)
-                ]
-    bar = tqdm(total=args.epochs, initial=len(trainer.history), unit="epoch")
+
+    def mine(pictures: int, rng: np.random.Generator) -> None:
+        judge = network.folded(examples.make(256, rng)[0])
+        finder, pose = (start.finder, judge) if args.kind == "pose" else (Finder(judge), None)
+        mined = false_finds(maker.backgrounds, finder, pose, pictures, rng)
+        examples.false_finds = (mined + examples.false_finds)[:MOST_FALSE_FINDS]
+        mined = false_finds(maker.cats, finder, pose, pictures // 8, rng)
+        examples.animals = (mined + examples.animals)[:MOST_ANIMALS]
 
     def save_and_mine(epoch: nn.Epoch) -> None:
         rng = np.random.default_rng([args.seed, epoch.number, 1])
-        sample = examples.make(2048 if epoch.number == args.epochs else 256, rng)[0]
+        sample = examples.make(4096 if epoch.number == args.epochs else 256, rng)[0]
         errors = [past.error for past in trainer.history]
         with replacing(path) as scratch:
             np.savez(
@@ -82,14 +81,21 @@ def main() -> None:
                 errors=errors,
                 sample=sample,
             )
-        if (args.work / "finder.npz").exists():
-            finder = Finder(trained(args.work, "finder"))
-            pose = network.folded(sample) if args.kind == "pose" else None
-            mined = false_finds(backgrounds, finder, pose, 320, rng)
-            examples.false_finds = (mined + examples.false_finds)[:MOST_FALSE_FINDS]
-        bar.set_postfix(error=f"{epoch.error:.4f}", mined=len(examples.false_finds), refresh=False)
+        mine(160, rng)
+        bar.set_postfix(error=f"{epoch.error:.4f}", refresh=False)
         bar.update()
 
+    rng = np.random.default_rng(args.seed)
+    if path.exists():
+        with np.load(path) as checkpoint:
+            network.weights[:], trainer.memory[:] = checkpoint["weights"], checkpoint["memory"]
+            trainer.history = [nn.Epoch(n, e, None) for n, e in enumerate(checkpoint["errors"], 1)]
+    else:
+        parent = start.network if args.kind == "pose" else start.finder.network
+        inherit(network, parent, examples.make(1024, rng)[0])
+    for _ in range(12):
+        mine(160, rng)
+    bar = tqdm(total=args.epochs, initial=len(trainer.history), unit="epoch")
     trainer.fit(examples, watch=save_and_mine)
 
 
