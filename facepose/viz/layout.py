@@ -1,12 +1,11 @@
 """Putting pictures and words side by side."""
 
 from collections.abc import Sequence
-from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
+
+from facepose.viz.lettering import legible
 
 Colour = tuple[int, int, int]
 
@@ -17,19 +16,11 @@ ACCENT: Colour = (0, 150, 136)
 WARNING: Colour = (214, 80, 50)
 
 
-@cache
-def font(size: int) -> ImageFont.FreeTypeFont:
-    # Matplotlib's font covers many scripts, and can be found without importing it.
-    spec = find_spec("matplotlib")
-    assert spec and spec.origin
-    return ImageFont.truetype(Path(spec.origin).parent / "mpl-data/fonts/ttf/DejaVuSans.ttf", size)
-
-
 def text(words: str, size: int = 18, colour: Colour = INK, paper: Colour = PAPER) -> Image.Image:
     words = " ".join(words.split())
-    words = words if len(words) <= 120 else words[:119] + "…"
-    image = Image.new("RGB", (round(font(size).getlength(words)) + 2, round(size * 1.3)), paper)
-    ImageDraw.Draw(image).text((1, 0), words, colour, font(size))
+    words, font = legible(words if len(words) <= 120 else words[:119] + "…", size)
+    image = Image.new("RGB", (round(font.getlength(words)) + 2, round(size * 1.3)), paper)
+    ImageDraw.Draw(image).text((1, 0), words, colour, font)
     return image
 
 

@@ -1,55 +1,56 @@
 """Boxes, arrows and words drawn over a picture."""
 
-import math
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Protocol
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageOps
 
 from facepose.imaging.reading import Picture, Pixels
-from facepose.imaging.window import Box
+from facepose.labels import direction_of
+from facepose.results import Box, Face, Pose
 from facepose.viz.layout import ACCENT, INK, PAPER, WARNING, Colour, column, grid, page, text
 
-# Where the nose points, as (yaw, pitch), for models that give no angles.
-_TYPICAL = {"left": (-45, 0), "right": (45, 0), "up": (0, 40), "down": (0, -40)}
+# For models that give no angles.
+_TYPICAL: dict[str | None, Pose] = {
+    "left": Pose(-45, 0),
+    "right": Pose(45, 0),
+    "up": Pose(0, 40),
+    "down": Pose(0, -40),
+}
+_FRACTION_BITS = 4  # OpenCV draws between pixels, so that a box glides and does not jitter
 
 
-class Mark(Protocol):
-    @property
-    def direction(self) -> str: ...
-    @property
-    def confidence(self) -> float: ...
-    @property
-    def box(self) -> Box: ...
-    @property
-    def yaw(self) -> float | None: ...
-    @property
-    def pitch(self) -> float | None: ...
-
-
-def nose(mark: Mark, mirrored: bool) -> tuple[float, float]:
+def nose(face: Face, mirrored: bool) -> tuple[float, float]:
     """Where the nose points, from -1 to 1 rightwards and downwards in the picture."""
-    yaw, pitch = _TYPICAL.get(mark.direction, (0, 0))
-    y = math.radians(yaw if mark.yaw is None else mark.yaw)
-    p = math.radians(pitch if mark.pitch is None else mark.pitch)
-    return math.sin(y) if mirrored else -math.sin(y), -math.sin(p)
+    x, y, _ = _pose(face, mirrored).matrix[:, 2].tolist()
+    return x, -y
+
+
+def lean(face: Face, mirrored: bool) -> float:
+    """The degrees by which the head leans clockwise in the picture; 0 if the model has no roll."""
+    return _pose(face, mirrored).roll or 0.0
+
+
+def _pose(face: Face, mirrored: bool) -> Pose:
+    pose = face.pose or _TYPICAL.get(direction_of(face.direction), Pose(0, 0))
+    return pose.mirrored() if mirrored else pose
 
 
 def annotated(
-    picture: Picture, marks: Sequence[Mark], longest_side: int | None = None, mirrored: bool = False
+    picture: Picture, faces: Sequence[Face], longest_side: int | None = None, mirrored: bool = False
 ) -> Pixels:
     """An RGB copy with each face marked. Small pictures are enlarged, so that words fit."""
     scale = (longest_side or max(*picture.size, 384)) / max(picture.size)
     canvas = resized(picture, scale)
-    for mark in marks:
-        box = mark.box.scaled(scale)
-        draw_face(canvas, box, nose(mark, mirrored))
+    for face in faces:
+        box = face.box.scaled(scale)
+        top = draw_face(canvas, box, nose(face, mirrored), lean(face, mirrored)).y
         size = max(round(max(canvas.shape) / 45), 14)
-        words = f"{mark.direction} {mark.confidence:.0%}"
-        draw_words(canvas, words, round(box.x), round(box.y - 1.3 * size), size, ACCENT)
+        words = f"{face.direction} {face.confidence:.0%}"
+        draw_words(canvas, words, round(box.x), round(top - 1.3 * size), size, ACCENT)
     return canvas
 
 
@@ -61,14 +62,26 @@ def resized(picture: Picture, scale: float) -> Pixels:
     return np.asarray(canvas if canvas.ndim == 3 else cv2.cvtColor(canvas, cv2.COLOR_GRAY2RGB))
 
 
-def draw_face(canvas: Pixels, box: Box, pointing: tuple[float, float]) -> None:
+def draw_face(
+    canvas: Pixels,
+    box: Box,
+    pointing: tuple[float, float],
+    leaning: float = 0.0,
+    colour: Colour = ACCENT,
+) -> Box:
+    """A box that leans with the head, and an arrow along its nose. Return the box's bounds."""
     thickness = max(round(max(canvas.shape) / 320), 2)
-    cv2.rectangle(canvas, [round(value) for value in box], ACCENT, thickness, cv2.LINE_AA)
+    corners = cv2.boxPoints((box.centre, box[2:], leaning))
+    cv2.polylines(canvas, [_fixed(corners)], True, colour, thickness, cv2.LINE_AA, _FRACTION_BITS)
     reach = min(box.height, len(canvas) / 2)
-    start = [round(value) for value in box.centre]
-    end = [round(at + reach * way) for at, way in zip(start, pointing, strict=True)]
-    for colour, width in ((INK, thickness + 3), (PAPER, thickness)):
-        cv2.arrowedLine(canvas, start, end, colour, width, cv2.LINE_AA, tipLength=0.25)
+    start, end = _fixed([box.centre, np.add(box.centre, np.multiply(reach, pointing))]).tolist()
+    for ink, width in ((INK, thickness + 3), (PAPER, thickness)):
+        cv2.arrowedLine(canvas, start, end, ink, width, cv2.LINE_AA, _FRACTION_BITS, 0.25)
+    return Box(*cv2.boundingRect(corners))
+
+
+def _fixed(points: ArrayLike) -> NDArray[np.int32]:
+    return np.asarray(np.rint(np.multiply(points, 1 << _FRACTION_BITS)), np.int32)
 
 
 def draw_words(canvas: Pixels, words: str, x: int, y: int, size: int, paper: Colour = INK) -> None:

@@ -9,7 +9,8 @@ from PIL import Image, ImageDraw
 
 from facepose.imaging.reading import Pixels
 from facepose.nn import Array
-from facepose.viz.layout import FAINT, column, enlarged, font, grid, headed, page, row, text
+from facepose.viz.layout import FAINT, column, enlarged, grid, headed, page, row, text
+from facepose.viz.lettering import font
 
 _WIDTH = 1200
 
