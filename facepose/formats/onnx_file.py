@@ -10,13 +10,14 @@ from numpy.typing import ArrayLike
 from onnx import helper, numpy_helper
 
 from facepose import __version__
+from facepose.errors import FaceposeError
 from facepose.files import PathLike, replacing
 from facepose.imaging import contrast
 from facepose.inference.model import Model
-from facepose.nn import Convolution, Dense, Network
+from facepose.nn import Array, Dense, Network, activation
+from facepose.nn.parts import is_built_in
 from facepose.results import INPUT_SHAPE, Box
 
-_ACTIVATIONS = {"sigmoid": "Sigmoid", "tanh": "Tanh", "relu": "Relu", "linear": "Identity"}
 _ROWS, _COLUMNS = INPUT_SHAPE
 
 
@@ -33,6 +34,11 @@ class _Graph:
         self.nodes.append(helper.make_node(operator, names, [output], **settings))
         return output
 
+    def model(self, x: onnx.ValueInfoProto, outputs: list[onnx.ValueInfoProto]) -> onnx.ModelProto:
+        graph = helper.make_graph(self.nodes, "facepose", [x], outputs, self.constants)
+        # Old enough for every runtime that is still in use.
+        return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=7)
+
     def _constant(self, values: ArrayLike) -> str:
         array = np.atleast_1d(values)
         array = array.astype(np.int64 if array.dtype.kind == "i" else np.float32)
@@ -45,15 +51,9 @@ def write_onnx(model: Model, path: PathLike) -> None:
     if model.preparation.contrast:
         x = _normalise_contrast(node, x)
     outputs = model.head.onnx(node, partial(_network, node, model.network), x)
-    graph = helper.make_graph(
-        node.nodes,
-        "facepose",
-        [_tensor("window", 1, *INPUT_SHAPE)],
-        [_tensor(name, size) for name, size in outputs.items()],
-        node.constants,
+    proto = node.model(
+        _tensor("window", 1, *INPUT_SHAPE), [_tensor(name, size) for name, size in outputs.items()]
     )
-    # Old enough for every runtime that is still in use.
-    proto = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=7)
     proto.producer_name, proto.producer_version = "facepose", __version__
     facts = {"classes": model.classes, "preparation": _described(model)}
     helper.set_model_props(proto, {key: json.dumps(value) for key, value in facts.items()})
@@ -81,26 +81,35 @@ def _described(model: Model) -> dict[str, Any]:
 
 
 def _network(node: _Graph, network: Network, x: str) -> str:
-    """ONNX puts channels first, and we put them last."""
-    for layer, (w, bias), shape in zip(
-        network.layers, network.parameters, network.shapes, strict=False
-    ):
-        assert isinstance(layer, Dense)
-        if isinstance(layer, Convolution):
-            filters = w.reshape(layer.size, layer.size, -1, layer.units).transpose(3, 2, 0, 1)
-            settings: dict[str, Any] = {
-                "kernel_shape": [layer.size] * 2,
-                "strides": [layer.stride] * 2,
-                "pads": [layer.size // 2] * 4,
-            }
-            x = node("Conv", x, filters, bias, **settings)
-        else:
-            if len(shape) == 3:
-                w = w.reshape(*shape, -1).transpose(2, 0, 1, 3).reshape(w.shape)
-                x = node("Flatten", x, axis=1)
-            x = node("Gemm", x, w.T, bias, transB=1)
-        x = node(_ACTIVATIONS[layer.activation], x)
+    for i, layer in enumerate(network.layers):
+        x = layer.onnx(node, x, network.parameters[i], network.shapes[i])
+        parts = [layer, activation(layer.activation)] if isinstance(layer, Dense) else [layer]
+        if not all(is_built_in(type(part)) for part in parts):
+            _check_form(network.part(i, i + 1))
     return x
+
+
+def _check_form(own: Network) -> None:
+    """Refuse a user's layer unless its ONNX form computes what its forward pass does."""
+    from onnx.reference import ReferenceEvaluator
+
+    (layer,), node = own.layers, _Graph()
+    x = np.random.default_rng(0).normal(0, 2, (3, *own.input_shape)).astype(np.float32)
+    expected, x = _channels_first(own(x)), _channels_first(x)
+    y = layer.onnx(node, "x", own.parameters[0], own.input_shape)
+    proto = node.model(_tensor("x", *x.shape[1:]), [_tensor(y, *expected.shape[1:])])
+    try:
+        onnx.checker.check_model(proto, full_check=True)
+        given: Any = ReferenceEvaluator(proto).run(None, {"x": x})
+    except Exception as error:  # A wrong graph fails in many ways.
+        cause = " ".join(str(error).split())
+        raise FaceposeError(f"{layer}: cannot be exported: {cause}") from error
+    if given[0].shape != expected.shape or not np.allclose(given[0], expected, 1e-3, 1e-3):
+        raise FaceposeError(f"{layer}: cannot be exported: onnx and forward give different outputs")
+
+
+def _channels_first(x: Array) -> Array:
+    return x.transpose(0, 3, 1, 2) if x.ndim == 4 else x
 
 
 def _across(node: _Graph, x: str, matrix: ArrayLike) -> str:

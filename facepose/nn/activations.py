@@ -1,46 +1,139 @@
-"""What a unit does to its weighted sum `net`, and the derivative of that.
+"""What a unit does to its weighted sum `net`, and the slope of that."""
 
-Both work in place. Each derivative is written in terms of the output `o`, as in the book.
-"""
+from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Literal, NamedTuple
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from facepose.nn.arrays import Array
-
-ActivationName = Literal["sigmoid", "tanh", "relu", "linear"]
-
-
-class Activation(NamedTuple):
-    apply: Callable[[Array], Array]  # net -> o
-    chain: Callable[[Array, Array], Array]  # (dE/do, o) -> dE/dnet
+from facepose.errors import FaceposeError
+from facepose.nn.arrays import Array, floats
+from facepose.nn.parts import Node, Part
 
 
-def sigmoid(net: Array) -> Array:
-    """1 / (1 + exp(-net)), by way of tanh, which cannot overflow."""
-    net *= 0.5
-    np.tanh(net, out=net)
-    net *= 0.5
-    net += 0.5
-    return net
+class Activation(Part, ABC):
+    """Subclass this with `forward` and `slope`. A layer takes an instance, or the class's name."""
+
+    known: ClassVar[dict[str, type[Activation]]] = {}
+
+    @abstractmethod
+    def forward(self, net: Array) -> Array:
+        """The output o for each weighted sum."""
+
+    @abstractmethod
+    def slope(self, net: Array, o: Array) -> NDArray[Any] | float:
+        """do/dnet for each weighted sum, from whichever of the two is handier."""
+
+    def onnx(self, node: Node, net: str) -> str:
+        """Add the operators of `forward` to an ONNX graph."""
+        self.no_onnx()
+
+    def start_variance(self) -> float:
+        """Times 1 / inputs, the variance of first weights that keeps the sums' own near 1."""
+        sums = np.random.default_rng(0).normal(size=4096)
+        return 1 / float(np.mean(self.apply(sums) ** 2))
+
+    def saturates(self) -> bool:
+        """Whether its outputs are bounded. If not, one large update can ruin a unit."""
+        with np.errstate(all="ignore"):
+            return bool((np.abs(self.apply(np.array([-50.0, 50.0]))) < 2).all())
+
+    def apply(self, net: Array) -> Array:
+        """`forward`, leaving in `net` whatever `slope` needs."""
+        return np.asarray(self.forward(net.copy()), net.dtype)
+
+    def chain(self, delta: Array, net: Array, o: Array) -> None:
+        """Turn dE/do into dE/dnet, in place."""
+        delta *= self.slope(net, o)
 
 
-def softmax(net: Array) -> Array:
-    """Probabilities along the last axis, in a new array."""
+class _InPlace(Activation):
+    """Its slope needs only the output, as in the book, so that may overwrite `net`."""
+
+    def apply(self, net: Array) -> Array:
+        return self.forward(net)
+
+    def start_variance(self) -> float:
+        return 1
+
+
+class Sigmoid(_InPlace):
+    def forward(self, net: Array) -> Array:
+        net *= _HALF  # by way of tanh, which cannot overflow
+        np.tanh(net, out=net)
+        net *= _HALF
+        net += _HALF
+        return net
+
+    def slope(self, net: Array, o: Array) -> Array:
+        return o - o * o
+
+    def onnx(self, node: Node, net: str) -> str:
+        return node("Sigmoid", net)
+
+
+class Tanh(_InPlace):
+    def forward(self, net: Array) -> Array:
+        return np.tanh(net, out=net)
+
+    def slope(self, net: Array, o: Array) -> Array:
+        return 1 - o * o
+
+    def onnx(self, node: Node, net: str) -> str:
+        return node("Tanh", net)
+
+
+class ReLU(_InPlace):
+    def forward(self, net: Array) -> Array:
+        return net.clip(_ZERO, _INFINITY, net)  # four times as fast as `np.maximum`
+
+    def slope(self, net: Array, o: Array) -> NDArray[np.bool]:
+        return o > _ZERO
+
+    def onnx(self, node: Node, net: str) -> str:
+        return node("Relu", net)
+
+    def start_variance(self) -> float:
+        return 2  # it discards half of its sums
+
+
+class Linear(_InPlace):
+    def forward(self, net: Array) -> Array:
+        return net
+
+    def slope(self, net: Array, o: Array) -> float:
+        return 1
+
+    def onnx(self, node: Node, net: str) -> str:
+        return node("Identity", net)
+
+    def chain(self, delta: Array, net: Array, o: Array) -> None:
+        pass
+
+
+# NumPy takes longer to convert a Python number than to do a small layer's arithmetic.
+_ZERO, _HALF, _INFINITY = (np.array(value, np.float32) for value in (0, 0.5, np.inf))
+
+
+def activation(named: str | Activation) -> Activation:
+    """The activation of this name, with its default settings. An instance is returned as it is."""
+    if isinstance(named, Activation):
+        return named
+    if isinstance(named, str) and named in Activation.known:
+        return Activation.known[named]()
+    raise FaceposeError(f"activation must be one of {', '.join(Activation.known)}, not {named!r}")
+
+
+def sigmoid(net: ArrayLike) -> Array:
+    """1 / (1 + exp(−net)), of a number or of each in an array."""
+    return Sigmoid().forward(floats(net).copy())[()]
+
+
+def softmax(net: ArrayLike) -> Array:
+    """Probabilities along the last axis."""
+    net = floats(net)
     powers: Array = np.exp(net - net.max(axis=-1, keepdims=True))
     powers /= powers.sum(axis=-1, keepdims=True)
     return powers
-
-
-ACTIVATIONS: dict[ActivationName, Activation] = {
-    "sigmoid": Activation(sigmoid, lambda d, o: np.multiply(d, o - o * o, out=d)),
-    "tanh": Activation(
-        lambda net: np.tanh(net, out=net), lambda d, o: np.multiply(d, 1 - o * o, out=d)
-    ),
-    "relu": Activation(
-        lambda net: net.clip(0, np.inf, net), lambda d, o: np.multiply(d, o > 0, out=d)
-    ),
-    "linear": Activation(lambda net: net, lambda d, o: d),
-}

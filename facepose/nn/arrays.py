@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 # float32 in use; a network given float64 weights computes in float64, for gradient checks.
 Array = NDArray[np.floating[Any]]
@@ -17,10 +17,17 @@ _WORTH_TILING = 2**14
 np.empty(31 << 20, np.uint8)
 
 
+def floats(values: ArrayLike) -> Array:
+    """An array of floats, which is `values` itself if that is one."""
+    array = np.asarray(values)
+    return array if array.dtype.kind == "f" else array.astype(float)
+
+
 def unit_sums(values: Array) -> Array:
     """The sum over all axes but the last, as a matrix product, which is several times faster."""
     rows = values.reshape(-1, values.shape[-1])
-    return rows[0] if len(rows) == 1 else np.ones(len(rows), rows.dtype).dot(rows)
+    sums: Array = rows[0] if len(rows) == 1 else np.ones(len(rows), rows.dtype).dot(rows)
+    return sums
 
 
 def tiled(per_unit: Array, like: Array) -> Array:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from facepose.nn.arrays import Array, Shape
-from facepose.nn.dense import Dense, Memo
-from facepose.nn.layer import Layer
+from facepose.nn.layers.dense import Dense, Memo
+from facepose.nn.layers.layer import Layer
 from facepose.nn.network import Network
 
 
@@ -23,6 +23,7 @@ class Mirrored(Dense):
     twins: tuple[int, ...] | None = None
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         twins = self.twins
         if twins and [twins[j] for j in twins] != list(range(self.units)):
             raise ValueError(f"{twins} does not put {self.units} units into pairs")
@@ -77,7 +78,7 @@ def untied(network: Network) -> Network:
     for layer, parameters, shape in zip(
         network.layers, network.parameters, network.shapes, strict=False
     ):
-        if isinstance(layer, Mirrored):
+        if type(layer) is Mirrored:
             parameters, layer = layer.tied(parameters, shape), Dense(layer.units, layer.activation)
         layers.append(layer)
         pieces += [parameter.ravel() for parameter in parameters]

@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from facepose.nn.activations import ActivationName
-from facepose.nn.arrays import Array
-from facepose.nn.dense import Dense, Memo
+from facepose.nn.activations import Activation
+from facepose.nn.arrays import Array, Shape
+from facepose.nn.examples import FixedExamples
+from facepose.nn.layers.dense import Dense, Memo
 from facepose.nn.network import Network
 from facepose.nn.optimisers import GradientDescent
-from facepose.nn.training import FixedExamples, Trainer, Training
+from facepose.nn.parts import Node
+from facepose.nn.training import Trainer, Training
 
 Watch = Callable[[Network], object]
 
@@ -27,11 +29,15 @@ class Threshold(Dense):
     The step has no slope to follow. `backward` ignores it, which makes the perceptron rule.
     """
 
-    activation: ActivationName = "linear"
+    activation: str | Activation = "linear"
 
     def forward(self, parameters: Sequence[Array], x: Array) -> tuple[Array, Memo]:
         net, memo = super().forward(parameters, x)
         return np.where(net > 0, 1, -1).astype(net.dtype), memo
+
+    def onnx(self, node: Node, x: str, parameters: Sequence[Array], input_shape: Shape) -> str:
+        net = super().onnx(node, x, parameters, input_shape)
+        return node("Where", node("Greater", net, 0.0), 1.0, -1.0)
 
 
 class Perceptron(NamedTuple):

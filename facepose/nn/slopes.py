@@ -1,4 +1,4 @@
-"""The slope term (tangent propagation): outputs should not change as a picture starts to move.
+"""Tangent propagation: outputs should not change as a picture starts to move.
 
 Each example is followed through the network by copies nudged a little along each tangent, so the
 slope is a difference of outputs, and ordinary backpropagation trains it.
@@ -12,9 +12,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from facepose.nn.arrays import Array
+from facepose.nn.arrays import Array, floats
 from facepose.nn.error_functions import ErrorFunction, squared_error
-from facepose.nn.training import Examples
+from facepose.nn.examples import Examples
 
 # Pictures (examples, rows, columns[, channels]) -> how each pixel changes per unit of a movement.
 Tangent = Callable[[Array], Array]
@@ -59,8 +59,9 @@ def with_slopes(error: ErrorFunction = squared_error, weight: float = 1.0) -> Er
     """E = `error` + ½ · weight · Σ (slope of an output along a tangent)², on `Nudged` examples."""
 
     def total(outputs: Array, targets: Array) -> tuple[float, Array]:
+        outputs, targets = floats(outputs), floats(targets)
         if len(outputs) == len(targets):
-            raise ValueError("the slope term needs Nudged examples")
+            raise ValueError("tangent propagation needs Nudged examples")
         groups = outputs.reshape(len(targets), -1, *outputs.shape[1:])
         value, delta = error(groups[:, 0], targets)
         slopes = (groups[:, 1:] - groups[:, :1]) / _NUDGE

@@ -3,55 +3,36 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Event
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from facepose.errors import FaceposeError
 from facepose.nn.arrays import Array
 from facepose.nn.error_functions import ErrorFunction, squared_error
+from facepose.nn.examples import Examples, batches
 from facepose.nn.network import Network
 from facepose.nn.optimisers import GradientDescent, Optimiser
 from facepose.nn.schedules import Schedule, constant
-
-# Examples are fetched about this many at a time, so that they stay in the processor's cache.
-_FETCH = 128
-
-
-class Examples(Protocol):
-    """Training examples, which may be made or varied afresh each time they are taken."""
-
-    def __len__(self) -> int: ...
-
-    def take(self, indices: NDArray[np.intp], rng: np.random.Generator) -> tuple[Array, Array]:
-        """A target for each index, and an input for each (or several in a row: see `Nudged`)."""
-
-
-@dataclass(frozen=True)
-class FixedExamples:
-    inputs: Array
-    targets: Array
-
-    def __len__(self) -> int:
-        return len(self.inputs)
-
-    def take(self, indices: NDArray[np.intp], rng: np.random.Generator) -> tuple[Array, Array]:
-        return self.inputs.take(indices, axis=0), self.targets.take(indices, axis=0)
+from facepose.nn.smoothness import add_roughness
 
 
 @dataclass(frozen=True)
 class Training:
-    """How to train. `batch` is 1 to update after each example, or None for the whole set."""
+    """How to train. `batch` is 1 to update after each example, or None for the whole set.
+
+    `smoothness` weighs a penalty on differences between neighbouring first-layer weights.
+    """
 
     epochs: int = 100
     batch: int | None = 1
     error: ErrorFunction = squared_error
     optimiser: Optimiser = GradientDescent()  # noqa: RUF009 (it is frozen)
     schedule: Schedule = constant
+    smoothness: float = 0.0
 
 
 class Epoch(NamedTuple):
@@ -102,9 +83,11 @@ class Trainer:
         batch = training.batch or len(examples)
         steps = math.ceil(len(examples) / batch)
         count = (number - 1) * steps
-        total, seen = 0.0, 0
-        for inputs, targets in batches(examples, batch, [self.seed, number]):
-            error, gradient = network.gradient(inputs, targets, training.error)
+        total, seen, slopes = 0.0, 0, network.zeros()
+        for inputs, targets in batches(examples, batch, [self.seed, number], network.weights.dtype):
+            error, gradient = network.gradient(inputs, targets, training.error, slopes)
+            if training.smoothness:
+                add_roughness(network, slopes, training.smoothness)
             rate = optimiser.rate * training.schedule(count / (steps * training.epochs))
             count += 1
             optimiser.step(network.weights, gradient, self.memory, rate, count)
@@ -116,15 +99,3 @@ class Trainer:
             if stop.is_set():
                 break
         return total / seen
-
-
-def batches(examples: Examples, batch: int, seed: list[int]) -> Iterator[tuple[Array, Array]]:
-    """Every example once, shuffled, as inputs and targets for `batch` of them at a time."""
-    rng = np.random.default_rng(seed)
-    order = rng.permutation(len(examples))
-    fetch = batch * math.ceil(_FETCH / batch)
-    for first in range(0, len(order), fetch):
-        inputs, targets = examples.take(order[first : first + fetch], rng)
-        each = len(inputs) // len(targets)
-        for start in range(0, len(targets), batch):
-            yield inputs[each * start : each * (start + batch)], targets[start : start + batch]

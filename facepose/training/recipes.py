@@ -11,7 +11,6 @@ from facepose.imaging.augment import Augmentation
 from facepose.imaging.preparation import Framing
 from facepose.inference.angle_heads import Angles
 from facepose.inference.heads import Head, Softmax, Units
-from facepose.nn.activations import ACTIVATIONS, ActivationName
 
 ERRORS = {"squared": Units, "cross-entropy": Softmax}
 OPTIMISERS = ("descent", "adam", *nn.SEARCHES)
@@ -42,13 +41,14 @@ class Recipe:
     filters: tuple[nn.Convolution, ...] = ()
     hidden: tuple[int, ...] = (3,)
     layers: tuple[nn.Layer, ...] = ()  # any hidden layers, in place of `filters` and `hidden`
-    activation: ActivationName = "sigmoid"
+    activation: str | nn.Activation = "sigmoid"
     blank_start: bool = True  # input weights start at zero, which keeps their images legible
     tied: bool = False  # left and right are mirror images
     # The error
     error: str = "squared"  # on sigmoid outputs; cross-entropy is on softmax ones
     slopes: float = 0.0  # the weight of the tangent propagation term
     decay: float = 0.0
+    smoothness: float = 0.0  # the weight of differences between neighbouring input weights
     # The optimiser
     optimiser: str = "descent"
     rate: float = 0.3
@@ -63,10 +63,13 @@ class Recipe:
     balance: bool = False  # repeat the examples of rare classes
 
     def __post_init__(self) -> None:
+        nn.activation(self.activation)
         rules = {
             f"error must be one of {', '.join(ERRORS)}": self.error in ERRORS,
             f"optimiser must be one of {', '.join(OPTIMISERS)}": self.optimiser in OPTIMISERS,
-            f"activation must be one of {', '.join(ACTIVATIONS)}": self.activation in ACTIVATIONS,
+            "layers must be instances of nn.Layer": all(
+                isinstance(layer, nn.Layer) for layer in self.layers
+            ),
             "framing must be face or picture": self.framing in get_args(Framing),
             f"hidden must be at most {MAX_HIDDEN_LAYERS} layers, of {MAX_HIDDEN} units in all": (
                 len(self.hidden) <= MAX_HIDDEN_LAYERS and sum(self.hidden) <= MAX_HIDDEN
@@ -77,6 +80,7 @@ class Recipe:
             "rate must be above 0": 0 < self.rate < math.inf,
             "momentum must be from 0 to under 1": 0 <= self.momentum < 1,
             "decay must be 0 or more": 0 <= self.decay < math.inf,
+            "smoothness must be 0 or more": 0 <= self.smoothness < math.inf,
             "slopes must be 0 or more": 0 <= self.slopes < math.inf,
             "tied weights are for recipes without convolutions": not (self.tied and self.filters),
         }
@@ -120,11 +124,12 @@ class Recipe:
         if self.slopes:
             error = nn.with_slopes(error, self.slopes)
         if self.optimiser in nn.SEARCHES:
-            search = nn.Search(nn.SEARCHES[self.optimiser], epochs, error, self.decay)
+            method = nn.SEARCHES[self.optimiser]
+            search = nn.Search(method, epochs, error, self.decay, self.smoothness)
             return nn.Searcher(network, search, seed)
         rule = nn.Adam if self.optimiser == "adam" else nn.GradientDescent
         optimiser = rule(self.rate, self.momentum, self.decay)
-        training = nn.Training(epochs, self.batch, error, optimiser, self.schedule)
+        training = nn.Training(epochs, self.batch, error, optimiser, self.schedule, self.smoothness)
         return nn.Trainer(network, training, seed)
 
 
@@ -158,6 +163,7 @@ CONVOLUTIONAL = STANDARD.changed(
     blank_start=False,
     rate=0.005,
     decay=0.1,
+    smoothness=0.0,
     batch=32,
     budget=100_000,
     augmentation=Augmentation(shift=4, zoom=0.2, roll=12, gamma=0.4),
@@ -167,6 +173,7 @@ TRANSFER = STANDARD.changed(
     name="transfer",
     rate=0.001,
     decay=0.05,
+    smoothness=0.0,
     budget=20_000,
     augmentation=Augmentation(shift=1, zoom=0.06, roll=8, gamma=0.3),
 )

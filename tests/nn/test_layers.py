@@ -2,15 +2,14 @@ import numpy as np
 import pytest
 from scipy.signal import correlate
 
-from facepose.nn import Convolution, Dense, Network, cross_entropy, squared_error
-from facepose.nn.patches import Patches
-from tests.gradient_check import assert_gradients_match
+from facepose.nn import Convolution, Dense, Network, check_gradient, cross_entropy, squared_error
+from facepose.nn.layers.patches import Patches
 
 
 @pytest.mark.parametrize("batch_norm", [False, True])
 @pytest.mark.parametrize("activation", ["sigmoid", "tanh", "relu", "linear"])
 def test_dense_gradient(activation, batch_norm):
-    assert_gradients_match((6,), [Dense(4, activation, batch_norm=batch_norm), Dense(3)])
+    assert check_gradient([Dense(4, activation, batch_norm=batch_norm), Dense(3)], (6,)) < 1e-6
 
 
 @pytest.mark.parametrize("batch_norm", [False, True])
@@ -19,12 +18,12 @@ def test_dense_gradient(activation, batch_norm):
 )
 def test_convolution_gradient(size, stride, batch_norm):
     layer = Convolution(2, "tanh", size, stride, batch_norm=batch_norm)
-    assert_gradients_match((7, 6, 1), [layer, layer, Dense(3)])
+    assert check_gradient([layer, layer, Dense(3)], (7, 6, 1)) < 1e-6
 
 
 @pytest.mark.parametrize("error", [squared_error, cross_entropy])
 def test_error_function_gradient(error):
-    assert_gradients_match((4,), [Dense(3, "linear")], error)
+    assert check_gradient([Dense(3, "linear")], (4,), error) < 1e-6
 
 
 @pytest.mark.parametrize("channels", [1, 3])
@@ -47,8 +46,8 @@ def test_inputs_that_fill_several_blocks_give_what_one_block_would(shape, monkey
     x = np.random.default_rng(1).random(shape)
     targets = np.zeros((len(x), *network.shapes[-1]))
     outputs, gradient = network(x), network.gradient(x, targets, squared_error)[1].copy()
-    monkeypatch.setattr("facepose.nn.patches._BLOCK", 2**40)
-    monkeypatch.setattr("facepose.nn.convolution.Patches", Patches.__wrapped__)
+    monkeypatch.setattr("facepose.nn.layers.patches._BLOCK", 2**40)
+    monkeypatch.setattr("facepose.nn.layers.convolution.Patches", Patches.__wrapped__)
     monkeypatch.setattr("facepose.nn.arrays._WORTH_TILING", 2**40)
     np.testing.assert_allclose(outputs, network(x), atol=1e-9)
     np.testing.assert_allclose(gradient, network.gradient(x, targets, squared_error)[1], atol=1e-7)

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from facepose import nn
-from tests.gradient_check import assert_gradients_match
 
 TWINS = (2, 1, 0, 3)
 LAYERS = nn.mirrored([nn.Dense(5, "tanh"), nn.Dense(4, "tanh"), nn.Dense(4)], TWINS)
@@ -10,7 +9,7 @@ PICTURES = np.random.default_rng(0).normal(size=(8, 3, 4, 1)).astype(np.float32)
 
 
 def test_gradients():
-    assert_gradients_match((3, 4, 1), LAYERS)
+    assert nn.check_gradient(LAYERS, (3, 4, 1)) < 1e-6
 
 
 def test_trained_on_left_alone_it_knows_right():

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from facepose import nn
-from tests.gradient_check import assert_gradients_match
 
 
 @pytest.mark.parametrize(
@@ -13,7 +12,7 @@ from tests.gradient_check import assert_gradients_match
     ],
 )
 def test_backpropagation_through_time(layers):
-    assert_gradients_match((6, 2), layers)
+    assert nn.check_gradient(layers, (6, 2)) < 1e-6
 
 
 def test_a_series_of_any_length_on_paper():

@@ -3,7 +3,6 @@ import pytest
 
 from facepose import nn
 from facepose.nn import slopes
-from tests.gradient_check import assert_gradients_match, central_differences
 
 
 def blob(across=0.0, down=0.0, turn=0.0):
@@ -35,12 +34,10 @@ def nudged_problem():
 
 @pytest.mark.parametrize("base", [nn.squared_error, nn.cross_entropy])
 def test_the_gradient_of_the_slope_term(base):
-    network, examples = nudged_problem()
-    inputs, targets = nn.Nudged(examples).take(np.arange(6), None)
-    targets /= targets.sum(axis=1, keepdims=True)
-    error = nn.with_slopes(base, weight=3)
-    expected = central_differences(lambda: error(network(inputs), targets)[0], network.weights)
-    np.testing.assert_allclose(network.gradient(inputs, targets, error)[1], expected, atol=1e-6)
+    def error(outputs, targets):  # The checker's six inputs stand for two, each nudged twice.
+        return nn.with_slopes(base, weight=3)(outputs, targets[:2])
+
+    assert nn.check_gradient([nn.Dense(3, "tanh"), nn.Dense(2)], (4, 5), error) < 1e-6
 
 
 def test_the_term_is_the_squared_slope_of_a_linear_unit():
@@ -68,7 +65,7 @@ def test_plain_examples_are_refused():
 
 
 def test_the_gradient_of_logistic_cross_entropy():
-    assert_gradients_match((4,), [nn.Dense(3), nn.Dense(2)], nn.logistic_cross_entropy)
+    assert nn.check_gradient([nn.Dense(3), nn.Dense(2)], (4,), nn.logistic_cross_entropy) < 1e-6
 
 
 def test_logistic_cross_entropy_on_paper_and_at_certainty():

@@ -9,15 +9,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from facepose.nn import batch_norm
-from facepose.nn.activations import ACTIVATIONS, ActivationName
+from facepose.nn.activations import Activation, activation
 from facepose.nn.arrays import Array, Shape, tiled, unit_sums
-from facepose.nn.layer import Layer
+from facepose.nn.layers import batch_norm
+from facepose.nn.layers.layer import Layer
+from facepose.nn.parts import Node
 
 
 class Memo(NamedTuple):
     input_shape: Shape
     seen: Any  # the inputs, as `_weight_gradient` wants them
+    net: Array
     outputs: Array
     standardised: batch_norm.Standardised | None
 
@@ -26,14 +28,25 @@ class Memo(NamedTuple):
 class Dense(Layer):
     """o = activation(x · w + bias), with `w` of shape (inputs, units).
 
-    Weights start uniform in ±`initial_range`; None chooses the range from the number of inputs.
+    Weights start uniform in ±`initial_range`; None suits it to the inputs and the activation.
     """
 
     units: int
-    activation: ActivationName = "sigmoid"
+    activation: str | Activation = "sigmoid"
     _: KW_ONLY
     initial_range: float | None = None
     batch_norm: bool = False
+
+    def __post_init__(self) -> None:
+        activation(self.activation)
+
+    def settings(self) -> dict[str, Any]:
+        # How the weights began is of no use to a network that has been trained.
+        settings = super().settings()
+        settings.pop("initial_range", None)
+        if not self.batch_norm:
+            settings.pop("batch_norm", None)
+        return settings
 
     def output_shape(self, input_shape: Shape) -> Shape:
         return (self.units,)
@@ -46,8 +59,7 @@ class Dense(Layer):
         w = parameters[0]
         limit = self.initial_range
         if limit is None:
-            # Keeps the sums' variance near 1; a ReLU discards half of it.
-            limit = math.sqrt((6 if self.activation == "relu" else 3) / len(w))
+            limit = math.sqrt(3 * activation(self.activation).start_variance() / len(w))
         w[:] = rng.uniform(-limit, limit, w.shape)
         if self.batch_norm:
             parameters[2][:] = 1
@@ -58,8 +70,8 @@ class Dense(Layer):
         if self.batch_norm:
             net, standardised = batch_norm.forward(net, parameters[2])
         net += tiled(parameters[1], net)
-        outputs = ACTIVATIONS[self.activation].apply(net)
-        return outputs, Memo(x.shape, seen, outputs, standardised)
+        outputs = activation(self.activation).apply(net)
+        return outputs, Memo(x.shape, seen, net, outputs, standardised)
 
     def backward(
         self,
@@ -69,12 +81,20 @@ class Dense(Layer):
         gradients: Sequence[Array],
         pass_back: bool,
     ) -> Array:
-        delta = ACTIVATIONS[self.activation].chain(delta, memo.outputs)
+        activation(self.activation).chain(delta, memo.net, memo.outputs)
         gradients[1][:] = unit_sums(delta)
         if memo.standardised:
             batch_norm.backward(memo.standardised, parameters[2], delta, gradients[1], gradients[2])
         self._weight_gradient(memo.seen, delta, gradients[0])
         return self._input_gradient(delta, parameters[0], memo.input_shape) if pass_back else delta
+
+    def onnx(self, node: Node, x: str, parameters: Sequence[Array], input_shape: Shape) -> str:
+        w, bias = parameters[:2]
+        if len(input_shape) == 3:
+            w = w.reshape(*input_shape, -1).transpose(2, 0, 1, 3).reshape(w.shape)
+        if len(input_shape) > 1:
+            x = node("Flatten", x, axis=1)
+        return activation(self.activation).onnx(node, node("Gemm", x, w.T, bias, transB=1))
 
     def _fan_in(self, input_shape: Shape) -> int:
         return math.prod(input_shape)
@@ -83,7 +103,8 @@ class Dense(Layer):
 
     def _weighted_sums(self, x: Array, w: Array) -> tuple[Array, Any]:
         rows = x.reshape(len(x), -1)
-        return rows.dot(w), rows
+        # With AVX2, BLAS takes twice as long over two or three rows together as over each alone.
+        return (rows[:, None] @ w)[:, 0] if 1 < len(x) < 4 else rows.dot(w), rows
 
     def _weight_gradient(self, seen: Any, delta: Array, gradient: Array) -> None:
         seen.T.dot(delta, gradient)

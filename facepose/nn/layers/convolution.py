@@ -1,14 +1,16 @@
 """A dense layer that looks at a small patch, with its weights shared by every patch."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 
-from facepose.nn.activations import ActivationName
+from facepose.nn.activations import Activation, activation
 from facepose.nn.arrays import Array, Shape
-from facepose.nn.dense import Dense
-from facepose.nn.patches import Patches, padded
+from facepose.nn.layers.dense import Dense
+from facepose.nn.layers.patches import Patches, padded
+from facepose.nn.parts import Node
 
 
 @dataclass(frozen=True)
@@ -19,13 +21,26 @@ class Convolution(Dense):
     (size, size, channels, units). Inputs may be of any height and width.
     """
 
-    activation: ActivationName = "relu"
+    activation: str | Activation = "relu"
     size: int = 3
     stride: int = 1
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.size % 2 != 1 or min(self.size, self.stride) < 1:
+            raise ValueError("a filter's size must be odd, and its stride 1 or more")
+
     def output_shape(self, input_shape: Shape) -> Shape:
+        if len(input_shape) != 3:
+            raise ValueError(f"a convolution takes (rows, columns, channels), not {input_shape}")
         height, width, _ = input_shape
         return (-(-height // self.stride), -(-width // self.stride), self.units)
+
+    def onnx(self, node: Node, x: str, parameters: Sequence[Array], input_shape: Shape) -> str:
+        (w, bias, *_), size = parameters, self.size
+        filters = w.reshape(size, size, -1, self.units).transpose(3, 2, 0, 1)
+        sizes = {"kernel_shape": [size] * 2, "strides": [self.stride] * 2, "pads": [size // 2] * 4}
+        return activation(self.activation).onnx(node, node("Conv", x, filters, bias, **sizes))
 
     def _fan_in(self, input_shape: Shape) -> int:
         return self.size * self.size * input_shape[2]

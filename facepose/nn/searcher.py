@@ -11,9 +11,11 @@ import numpy as np
 from facepose.errors import FaceposeError
 from facepose.nn.arrays import Array
 from facepose.nn.error_functions import ErrorFunction, squared_error
+from facepose.nn.examples import Examples, batches
 from facepose.nn.network import Network
-from facepose.nn.searches import Landscape, SearchMethod, lbfgs
-from facepose.nn.training import Epoch, Examples, batches
+from facepose.nn.search_methods import Landscape, SearchMethod, lbfgs
+from facepose.nn.smoothness import add_roughness
+from facepose.nn.training import Epoch
 
 _CHUNK = 1024  # examples in one pass forward, which bounds the memory that the layers use
 _REACH = 8.0  # a unit's sum may move by about this much: enough to saturate a sigmoid
@@ -23,13 +25,14 @@ _REACH = 8.0  # a unit's sum may move by about this much: enough to saturate a s
 class Search:
     """How to search. An epoch is one look at the error, which is one pass over the examples.
 
-    `decay` adds ½ · decay · Σ w² to the error.
+    `decay` adds ½ · decay · Σ w² to the error. `smoothness` is as in `Training`.
     """
 
     method: SearchMethod = lbfgs
     epochs: int = 100
     error: ErrorFunction = squared_error
     decay: float = 0.0
+    smoothness: float = 0.0
 
 
 class _Finished(Exception):
@@ -56,7 +59,7 @@ class Searcher:
         those among them for which `validate` was lowest. Varied examples are drawn only once.
         """
         network, search, history = self.network, self.search, self.history
-        chunks = list(batches(examples, _CHUNK, [self.seed]))
+        chunks = list(batches(examples, _CHUNK, [self.seed], network.weights.dtype))
         trial = network.with_weights(network.weights.copy())
         best = Epoch(0, math.inf, None)
         lowest, kept = math.inf, network.weights
@@ -100,6 +103,8 @@ def _measure(
     count = sum(len(targets) for _, targets in chunks)
     weights = network.weights.astype(float)
     error, gradient = 0.5 * search.decay * float(weights @ weights), search.decay * weights
+    if search.smoothness:
+        error += add_roughness(network, network.with_weights(gradient), search.smoothness)
     for inputs, targets in chunks:
         outputs, memos = network.forward(inputs)
         value, delta = search.error(outputs[-1], targets)
@@ -113,5 +118,5 @@ def _reach(network: Network) -> Array:
     reach = np.empty(network.weights.size)
     for layer in network.views(reach):
         for parameter in layer:
-            parameter[:] = _REACH / math.sqrt(len(layer[0]))
+            parameter[...] = _REACH / math.sqrt(math.prod(layer[0].shape[:-1]))
     return reach
