@@ -1,19 +1,23 @@
 """Finding and following faces, with the finder's proposals and the pose network's judgement."""
 
+import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
-from facepose.finding.finder import Finder, is_thumbnail
+from facepose.finding import rotations
+from facepose.finding.finder import Finder, Proposal, is_thumbnail
+from facepose.finding.places import overlapping, same_face, survivors
 from facepose.finding.pose_codes import PoseCode, both_ways
 from facepose.finding.sighting import Sighting
 from facepose.imaging.preparation import FACE_WINDOW, Preparation
 from facepose.imaging.reading import Pixels
-from facepose.imaging.window import cut
-from facepose.nn import Array, Network
-from facepose.results import Box
+from facepose.imaging.window import cut_turned
+from facepose.nn import Network
+from facepose.results import Box, Pose
 
 POSE_PREPARATION = Preparation("face", contrast=True, upright=True)
 # The pose network's outputs after those of its pose, and what mirroring does to each.
@@ -23,6 +27,9 @@ BOX_UNIT = 0.2  # window heights, or natural logarithms of a size, in one unit o
 
 _ALLOWANCES = (5.0, 3.0, 0.0)  # the evidence that a better box may yet bring, at each look
 _USUAL_SIZE = 0.3  # of the picture's shorter side
+# Degrees. Turned again and again, a window would end up upright on a face that is upside down.
+_MOST_LEAN_FOUND, _MOST_LEAN_FOLLOWED = 80, 125
+_AT_ONCE = 32  # windows in one forward pass
 
 
 @dataclass(frozen=True)
@@ -60,91 +67,119 @@ class Locator:
     ) -> list[Sighting]:
         """Every face in the picture that is `smallest` pixels high or more, largest first."""
         least = self.thresholds
-        proposals = self.finder.propose(pixels, least.propose, smallest=smallest)
-        least_evidence = least.find if least_evidence is None else least_evidence
-        least_evidence += least.extra_in_a_thumbnail * is_thumbnail(pixels)
-        faces: list[Sighting] = []
-        for box, logit in proposals:  # best first, so a face has the finder's best word for it
-            if faces and logit < least.propose_beside_a_face:
-                break
-            if any(
-                box.overlap(face.box) > 0.7 and box.height < 1.5 * face.box.height for face in faces
-            ):
-                continue
-            needed = least_evidence + least.extra_beside_a_face * bool(faces)
-            if face := self._refined(pixels, box, logit, needed):
-                faces = _one_for_each_place(faces, face)
-        return sorted(faces, key=lambda face: -face.box.height)
+        needed = least.find if least_evidence is None else least_evidence
+        needed += least.extra_in_a_thumbnail * is_thumbnail(pixels)
+        proposals = self.finder.propose(pixels, least.propose, smallest)
+        strong = sum(logit >= least.propose_beside_a_face for _, logit in proposals)
+        faces = self._judged(pixels, proposals[:strong], needed)
+        faces = faces or self._judged(pixels, proposals[strong:], needed)
+        sure = [f for f in faces if f.evidence > needed + self._extra_beside(faces[0], f)]
+        apart = [sure[i] for i in survivors([face.box for face in sure], overlapping)]
+        return sorted(apart, key=lambda face: -face.box.height)
 
     def follow(self, pixels: Pixels, faces: Sequence[Sighting]) -> list[Sighting | None]:
-        """Each of the `faces` of a moment ago as it is now, or None if it has gone."""
-        return [self._followed(pixels, face.box) for face in faces]
+        """Each of the `faces` of a moment ago as it is now, or None if it has gone.
 
-    def look(self, pixels: Pixels, box: Box) -> Sighting:
-        """One pass of the pose network, whatever the evidence."""
-        return self._sighting(*self._outputs(pixels, box))
-
-    def _refined(self, pixels: Pixels, box: Box, logit: float, needed: float) -> Sighting | None:
-        """Correct the box twice, giving up as soon as too little evidence is in sight."""
-        earlier = None
-        judged = len(self.code.outputs) + 1
-        for allowance in _ALLOWANCES:
-            outputs, region, window = self._outputs(pixels, box, mirror_too=not allowance)
-            # A true face looks the same through a slightly different box.
-            if earlier is not None and not allowance:
-                outputs[:judged] += (earlier[:judged] - outputs[:judged]) / 3
-            look, earlier = self._sighting(outputs, region, window), outputs
-            box = look.box
-            # There are more places for a small face than a large one, so more chances to be fooled.
-            size = math.log(box.height / min(pixels.shape[:2]) / _USUAL_SIZE)
-            evidence = look.evidence + self.thresholds.finder_weight * logit + min(size, 0.5)
-            if evidence + allowance <= needed:
-                return None
-        return look._replace(evidence=evidence)
-
-    def _followed(self, pixels: Pixels, box: Box) -> Sighting | None:
+        Its box and pose place the window. One that has moved far is looked at again.
+        """
+        now, unsettled = list(faces), list(range(len(faces)))
         for _ in range(3):
-            look = self.look(pixels, box)
-            moved = math.dist(look.box.centre, box.centre) + abs(look.box.height - box.height) / 2
-            if moved < 0.12 * box.height and self._worth_following(look):
+            looks = self.looks(pixels, [(now[i].box, now[i].pose) for i in unsettled])
+            again = []
+            for i, look in zip(unsettled, looks, strict=True):
+                if _moved_far(now[i], look) or not self._worth_following(look):
+                    again.append(i)
+                now[i] = look
+            if not (unsettled := again):
                 break
-            box = look.box
-        x, y = look.box.centre
-        inside = 0 <= x < pixels.shape[1] and 0 <= y < pixels.shape[0] and look.box.height > 10
-        return look if inside and self._worth_following(look) else None
+        return [f if self._worth_following(f) and _in_view(f, pixels) else None for f in now]
+
+    def look(self, pixels: Pixels, box: Box, pose: Pose | None = None) -> Sighting:
+        """One pass of the pose network, whatever the evidence. `pose` turns the window upright."""
+        return self.looks(pixels, [(box, pose)])[0]
+
+    def looks(
+        self, pixels: Pixels, places: Sequence[tuple[Box, Pose | None]], mirror_too: bool = False
+    ) -> list[Sighting]:
+        """`look` at many places, which go through the network together."""
+        sightings = []
+        for start in range(0, len(places), _AT_ONCE):
+            frames = [(box, rotations.lean(pose)) for box, pose in places[start : start + _AT_ONCE]]
+            windows = [
+                cut_turned(pixels, box.centre, FACE_WINDOW * box.height, lean)
+                for box, lean in frames
+            ]
+            inputs = POSE_PREPARATION.inputs(np.array(windows))
+            signs, count = self.code.mirror_signs + PLACE_SIGNS, len(self.code.outputs)
+            outputs = both_ways(self.network, inputs, signs) if mirror_too else self.network(inputs)
+            answers = self.code.poses(outputs[:, :count]), outputs[:, count:].tolist()
+            for (box, lean), window, pose, (evidence, *change) in zip(
+                frames, windows, *answers, strict=True
+            ):
+                box, pose = _corrected(box, lean, change), pose.turned(lean) if lean else pose
+                sightings.append(Sighting(box, window, pose, evidence))
+        return sightings
+
+    def _judged(self, pixels: Pixels, proposals: list[Proposal], needed: float) -> list[Sighting]:
+        """The faces among the proposals, surest first.
+
+        Each look places and turns the window for the next. A proposal is given up as soon as too
+        little evidence is in sight, or a better one has come to the same place.
+        """
+        places: list[tuple[Box, Pose | None]] = [(box, None) for box, _ in proposals]
+        logits = [logit for _, logit in proposals]
+        earlier: list[Sighting] = []
+        for allowance in _ALLOWANCES:
+            looks = self.looks(pixels, places, mirror_too=not allowance)
+            if not allowance:
+                looks = list(map(_blended, looks, earlier))
+            evidence = [self._evidence(*both, pixels) for both in zip(looks, logits, strict=True)]
+            hopeful = [i for i in range(len(looks)) if evidence[i] + allowance > needed]
+            hopeful.sort(key=lambda i: -evidence[i])
+            kept = [hopeful[i] for i in survivors([looks[i].box for i in hopeful], same_face)]
+            earlier, logits = [looks[i] for i in kept], [logits[i] for i in kept]
+            places = [(look.box, look.pose) for look in earlier]
+        faces = [looks[i]._replace(evidence=evidence[i]) for i in kept]
+        return [face for face in faces if abs(rotations.lean(face.pose)) < _MOST_LEAN_FOUND]
+
+    def _evidence(self, look: Sighting, finders_logit: float, pixels: Pixels) -> float:
+        # There are more places for a small face than a large one, so more chances to be fooled.
+        size = math.log(look.box.height / min(pixels.shape[:2]) / _USUAL_SIZE)
+        return look.evidence + self.thresholds.finder_weight * finders_logit + min(size, 0.5)
+
+    def _extra_beside(self, surest: Sighting, face: Sighting) -> float:
+        """People who are seen together are much of a size, so the full extra is for the others."""
+        doublings = abs(math.log2(face.box.height / surest.box.height))
+        return self.thresholds.extra_beside_a_face * min(doublings, 1)
 
     def _worth_following(self, look: Sighting) -> bool:
         in_profile = look.pose and abs(look.pose.yaw) > 60
         least = self.thresholds
         return look.evidence > (least.follow_profile if in_profile else least.follow)
 
-    def _outputs(
-        self, pixels: Pixels, box: Box, mirror_too: bool = False
-    ) -> tuple[Array, Box, Pixels]:
-        region = POSE_PREPARATION.region(box)
-        window = cut(pixels, region)
-        inputs = POSE_PREPARATION.inputs(window[None])
-        signs = self.code.mirror_signs + PLACE_SIGNS
-        outputs = both_ways(self.network, inputs, signs) if mirror_too else self.network(inputs)
-        return outputs[0], region, window
 
-    def _sighting(self, outputs: Array, region: Box, window: Pixels) -> Sighting:
-        turn, place = np.split(outputs, [len(self.code.outputs)])
-        evidence, *corrections = place.tolist()
-        dx, dy, log_height, log_width = [min(max(o * BOX_UNIT, -1), 1) for o in corrections]
-        x, y = region.centre
-        height = region.height / FACE_WINDOW * math.exp(log_height)
-        width = 0.8 * height * math.exp(log_width)
-        box = Box.around(x + dx * region.height, y + dy * region.height, width, height)
-        return Sighting(box, window, self.code.poses(turn[None])[0], evidence)
+def _corrected(box: Box, lean: float, change: list[float]) -> Box:
+    """Where the face is, by the network's box outputs for a window that was placed on `box`."""
+    right, down, log_height, log_width = [min(max(o * BOX_UNIT, -1), 1) for o in change]
+    shift = complex(right, down) * cmath.rect(FACE_WINDOW * box.height, math.radians(lean))
+    (x, y), height = box.centre, box.height * math.exp(log_height)
+    return Box.around(x + shift.real, y + shift.imag, 0.8 * height * math.exp(log_width), height)
 
 
-def _one_for_each_place(faces: list[Sighting], new: Sighting) -> list[Sighting]:
-    """Where finds overlap, as a face and its own eye may, the one with more evidence stays."""
-    apart = []
-    for face in faces:
-        if new.box.overlap(face.box) < 0.5:
-            apart.append(face)
-        elif face.evidence >= new.evidence:
-            return faces
-    return [*apart, new]
+def _blended(last: Sighting, earlier: Sighting) -> Sighting:
+    """A true face looks the same through a slightly different window. `last` is worth two."""
+    pose = rotations.mean([cast(Pose, look.pose) for look in (last, last, earlier)])
+    return last._replace(pose=pose, evidence=(2 * last.evidence + earlier.evidence) / 3)
+
+
+def _moved_far(before: Sighting, now: Sighting) -> bool:
+    moved = math.dist(now.box.centre, before.box.centre)
+    moved += abs(now.box.height - before.box.height) / 2
+    turned = abs(rotations.lean(now.pose) - rotations.lean(before.pose))
+    return moved > 0.12 * before.box.height or turned > 15
+
+
+def _in_view(face: Sighting, pixels: Pixels) -> bool:
+    x, y = face.box.centre
+    inside = 0 <= x < pixels.shape[1] and 0 <= y < pixels.shape[0] and face.box.height > 10
+    return inside and abs(rotations.lean(face.pose)) < _MOST_LEAN_FOLLOWED

@@ -4,7 +4,8 @@ The six are two vectors: where the nose points, then where the crown does. A net
 them unit or perpendicular; `matrices` does that.
 """
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -41,7 +42,32 @@ def matrices(vectors: Array) -> Array:
 
 
 def poses(vectors: Array) -> list[Pose]:
-    return [Pose.from_matrix(matrix) for matrix in matrices(vectors)]
+    """The poses of the `matrices`, in plain Python because NumPy is slower on a face or two."""
+    found = []
+    for nose_x, nose_y, nose_z, crown_x, crown_y, crown_z in vectors.tolist():
+        length = math.hypot(nose_x, nose_y, nose_z) or 1.0
+        x, y, z = nose_x / length, nose_y / length, nose_z / length
+        along_nose = crown_x * x + crown_y * y + crown_z * z
+        roll = math.atan2(crown_x * z - crown_z * x, crown_y - along_nose * y)
+        angles = math.atan2(-x, z), math.atan2(y, math.hypot(x, z)), roll
+        found.append(Pose(*map(math.degrees, angles)))
+    return found
+
+
+def mean(some: Sequence[Pose]) -> Pose:
+    [pose] = poses(targets(some).sum(axis=0, keepdims=True))
+    return pose._replace(roll=None) if some[0].roll is None else pose
+
+
+def lean(pose: Pose | None) -> float:
+    """The degrees by which the line from chin to crown leans clockwise in the picture.
+
+    From the front that is the roll, and in profile the pitch. Without a roll it is unknown: 0.
+    """
+    if pose is None or pose.roll is None:
+        return 0.0
+    (_, crown_x, _), (_, crown_y, _), _ = pose.matrix.tolist()
+    return math.degrees(math.atan2(crown_x, crown_y))
 
 
 def rotation_error(

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from facepose.finding.finder import CELL, Finder
+from facepose.finding.finder import FACE_HEIGHT, Finder
 from facepose.finding.locator import Locator, Thresholds
 from facepose.finding.pose_codes import PoseCode
+from facepose.finding.pyramid import CELL
 from facepose.formats.networks import describe_network, read_network, require
 from facepose.nn import Array, Network
 from facepose.results import INPUT_SHAPE
@@ -31,13 +32,20 @@ _FORMAT_1_THRESHOLDS = {
 
 def describe_locator(locator: Locator) -> tuple[dict[str, Any], dict[str, Array]]:
     """Its part of the header, and its arrays."""
-    finder = locator.finder.network
-    header = {"finder_layers": describe_network(finder), "thresholds": asdict(locator.thresholds)}
-    return header, {"finder_weights": finder.weights}
+    header = {
+        "finder_layers": describe_network(locator.finder.network),
+        "finder_smallest": locator.finder.smallest_seen,
+        "thresholds": asdict(locator.thresholds),
+    }
+    return header, {"finder_weights": locator.finder.network.weights}
 
 
 def format_1_locator(finder_layers: list[dict[str, Any]]) -> dict[str, Any]:
-    return {"finder_layers": finder_layers, "thresholds": _FORMAT_1_THRESHOLDS}
+    return {
+        "finder_layers": finder_layers,
+        "finder_smallest": 18,
+        "thresholds": _FORMAT_1_THRESHOLDS,
+    }
 
 
 def read_locator(
@@ -47,4 +55,6 @@ def read_locator(
     cells = tuple(-(-side // CELL) for side in INPUT_SHAPE)
     require(finder.shapes[-1] == (*cells, 4), "its networks have the wrong shapes")
     require(all(map(math.isfinite, header["thresholds"].values())), "a threshold is not a number")
-    return Locator(Finder(finder), network, code, Thresholds(**header["thresholds"]))
+    smallest = header["finder_smallest"]
+    require(CELL <= smallest <= FACE_HEIGHT, "its finder is for faces of an impossible size")
+    return Locator(Finder(finder, smallest), network, code, Thresholds(**header["thresholds"]))

@@ -1,5 +1,6 @@
 """From a part of a picture to a small grey one."""
 
+import math
 from typing import cast
 
 import cv2
@@ -32,14 +33,9 @@ def sampled_mean(pixels: Pixels, shape: tuple[int, int], halvings: int = 2) -> P
 
     Its cost does not grow with the picture.
     """
-    while halvings and shape[0] << halvings >= 2 * len(pixels):
-        halvings -= 1
-    rows, columns = shape[0] << halvings, shape[1] << halvings
-    pixels = cast(Pixels, cv2.resize(pixels, (columns, rows), interpolation=cv2.INTER_LINEAR))
-    for _ in range(halvings):  # OpenCV halves much faster than it quarters
-        rows, columns = rows // 2, columns // 2
-        pixels = area_mean(pixels, (rows, columns))
-    return grey(pixels)
+    samples = _samples(shape[0], len(pixels), 1 << halvings)
+    size = shape[1] * samples, shape[0] * samples
+    return _halved(cast(Pixels, cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR)), samples)
 
 
 def cut(pixels: Pixels, window: Box, shape: tuple[int, int] = INPUT_SHAPE) -> Pixels:
@@ -55,3 +51,46 @@ def cut(pixels: Pixels, window: Box, shape: tuple[int, int] = INPUT_SHAPE) -> Pi
     below, after = height - above - inside.shape[0], width - before - inside.shape[1]
     whole = cv2.copyMakeBorder(inside, above, below, before, after, cv2.BORDER_REPLICATE)
     return sampled_mean(cast(Pixels, whole), shape)
+
+
+def cut_turned(
+    pixels: Pixels,
+    centre: tuple[float, float],
+    height: float,
+    lean: float,
+    shape: tuple[int, int] = INPUT_SHAPE,
+) -> Pixels:
+    """As `cut`, for a window that is placed to a fraction of a pixel and leans clockwise.
+
+    What leans by `lean` degrees in the picture stands upright in the result.
+    """
+    samples = _samples(shape[0], height, 4)
+    rows, columns = shape[0] * samples, shape[1] * samples
+    step, radians = height / rows, math.radians(lean)
+    cosine, sine = step * math.cos(radians), step * math.sin(radians)
+    across, down = (columns - 1) / 2, (rows - 1) / 2
+    # Boxes measure from a pixel's corner, and OpenCV from its middle.
+    x = centre[0] - 0.5 - cosine * across + sine * down
+    y = centre[1] - 0.5 - sine * across - cosine * down
+    sampled = cv2.warpAffine(
+        pixels,
+        np.array([[cosine, -sine, x], [sine, cosine, y]]),
+        (columns, rows),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    return _halved(cast(Pixels, sampled), samples)
+
+
+def _samples(rows: int, height: float, most: int) -> int:
+    """How many samples each way a pixel needs, when `height` pixels are reduced to `rows`."""
+    while most > 1 and rows * most >= 2 * height:
+        most //= 2
+    return most
+
+
+def _halved(pixels: Pixels, samples: int) -> Pixels:
+    while samples > 1:  # OpenCV halves much faster than it quarters
+        samples //= 2
+        pixels = area_mean(pixels, (pixels.shape[0] // 2, pixels.shape[1] // 2))
+    return grey(pixels)

@@ -11,8 +11,9 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from facepose.finding import rotations
-from facepose.finding.finder import CELL, FACE_HEIGHT, finder_input
+from facepose.finding.finder import FACE_HEIGHT
 from facepose.finding.locator import BOX_UNIT, POSE_PREPARATION
+from facepose.finding.pyramid import CELL, finder_input
 from facepose.imaging.augment import exposed
 from facepose.imaging.preparation import FACE_WINDOW
 from facepose.imaging.reading import Pixels
@@ -24,6 +25,7 @@ from scripts.webcam.heads import HeadMaker
 
 EPOCH = 32_768
 PATCH = 48
+SMALLEST_SEEN = 12  # pixels: the finder learns faces from just under this to 34
 
 T = TypeVar("T")
 
@@ -124,7 +126,7 @@ class FinderExamples(EndlessExamples):
     def make(self, count: int, rng: Generator) -> tuple[Array, Array]:
         kinds = rng.choice(3, count, p=(0.62, 0.05, 0.33))
         is_face, too_large, other = (kinds == kind for kind in range(3))
-        height = np.exp(rng.uniform(math.log(11.5), math.log(34), count))
+        height = np.exp(rng.uniform(math.log(SMALLEST_SEEN - 0.5), math.log(34), count))
         height[too_large] = rng.uniform(60, 110, too_large.sum())
         x, y = PATCH / 2 - 4 + rng.uniform(-1, 1, (2, count)) * np.maximum(0.25 * height, 4)
         places = Placements(x, y, height, _leans(count, 0.6, rng), stretches(count, rng))

@@ -19,7 +19,7 @@ def false_finds(
     found = []
     for index in rng.integers(len(pictures), size=count):
         picture = _varied(pictures[index], rng)
-        found += [(picture, *proposal) for proposal in finder.propose(picture, -2.6, most=7)]
+        found += [(picture, *proposal) for proposal in finder.propose(picture, -2.6)[:7]]
     logits = np.array([logit for _, _, logit in found])
     if pose:
         windows = np.array([POSE_PREPARATION.around(picture, box) for picture, box, _ in found])

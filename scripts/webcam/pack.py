@@ -11,6 +11,7 @@ from facepose.inference.directions import Boundaries
 from facepose.inference.framing import Framer
 from facepose.inference.model import Model
 from facepose.inference.provenance import Provenance
+from scripts.webcam.examples import SMALLEST_SEEN
 from scripts.webcam.train import trained
 
 # Pointing'04's sitters, as its folders and as our labels name them. FairFace names nobody.
@@ -34,7 +35,7 @@ BOUNDARIES = Boundaries()
 
 
 def packed(work: Path) -> Model:
-    pose, finder = trained(work, "pose"), Finder(trained(work, "finder"))
+    pose, finder = trained(work, "pose"), Finder(trained(work, "finder"), SMALLEST_SEEN)
     framer = Framer(POSE_PREPARATION, Locator(finder, pose, ROTATION, THRESHOLDS))
     return Model(framer, pose, Locating(ROTATION, BOUNDARIES), "webcam", Provenance(PEOPLE))
 

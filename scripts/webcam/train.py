@@ -16,7 +16,7 @@ import facepose
 from facepose import nn
 from facepose.files import replacing
 from facepose.finding.finder import Finder
-from scripts.webcam.examples import FinderExamples, PoseExamples
+from scripts.webcam.examples import SMALLEST_SEEN, FinderExamples, PoseExamples
 from scripts.webcam.heads import HeadMaker
 from scripts.webcam.mining import false_finds
 from scripts.webcam.networks import finder_error, inherit, new_finder, new_pose, pose_error
@@ -63,7 +63,9 @@ def main() -> None:
 
     def mine(pictures: int, rng: np.random.Generator) -> None:
         judge = network.folded(examples.make(256, rng)[0])
-        finder, pose = (start.finder, judge) if args.kind == "pose" else (Finder(judge), None)
+        finder, pose = (
+            (start.finder, judge) if args.kind == "pose" else (Finder(judge, SMALLEST_SEEN), None)
+        )
         mined = false_finds(maker.backgrounds, finder, pose, pictures, rng)
         examples.false_finds = (mined + examples.false_finds)[:MOST_FALSE_FINDS]
         mined = false_finds(maker.cats, finder, pose, pictures // 8, rng)
