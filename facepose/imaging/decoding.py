@@ -3,14 +3,18 @@
 import io
 import os
 import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
-from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageFile, ImageOps, UnidentifiedImageError
 
 from facepose.errors import FaceposeError
 from facepose.files import PathLike
+from facepose.imaging.modes import pixels_of
 from facepose.imaging.picture import Picture, Stored
 from facepose.imaging.samples import to_pixels
 
@@ -19,27 +23,35 @@ MAX_PIXELS = 150_000_000
 # Named, because some of Pillow's other decoders start outside programs. The common ones come
 # first: Pillow loads all its plug-ins when it reaches one that it has not met.
 _FORMATS = ("JPEG", "PNG", "PPM", "BMP", "GIF", "WEBP", "TIFF", "AVIF", "SUN", "JPEG2000", "TGA")
-_DEEP_MODES = ("I", "F", "I;16", "I;16L", "I;16B", "I;16N")
-_TURN_UPRIGHT = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
-}
+_ORIENTATION = ExifTags.Base.Orientation
+# These decoders hold several copies of a picture at once.
+_HUNGRY_FORMATS = ("WEBP", "JPEG2000")
+# Threads take turns at pictures larger than this, so that memory is needed for only one.
+_LARGE_PIXELS = 30_000_000
+_one_at_a_time = threading.Lock()
+
+_File = PathLike | bytes | Stored
 
 
-def decoded(source: PathLike | bytes | Stored | Image.Image, shorter_side: int | None) -> Picture:
-    try:
+def decoded(source: _File | Image.Image, shorter_side: int | None) -> Picture:
+    with _naming_errors(source):
         if isinstance(source, Image.Image):
-            return _upright(source, source.size, shorter_side)
-        with _open(source) as file:
-            return _decode(file, shorter_side)
-    except Exception as error:  # Decoders raise errors of every kind on damaged files.
-        name = "the picture" if isinstance(source, bytes | Image.Image) else f"{source!s:.300}"
-        raise FaceposeError(f"{name}: {_cause(error)}") from error
+            upright = ImageOps.exif_transpose(source)
+            return Picture(pixels_of(upright, shorter_side), upright.size)
+        with _open(source) as file, _identify(file) as image:
+            pixels = image.width * image.height
+            if pixels > (limit := MAX_PIXELS // (2 if image.format in _HUNGRY_FORMATS else 1)):
+                raise FaceposeError(_over(limit))
+            with _one_at_a_time if pixels > _LARGE_PIXELS else nullcontext():
+                return _decode(file, image, shorter_side)
+
+
+def upright_size(source: _File) -> tuple[int, int]:
+    with _naming_errors(source), _open(source) as file, _identify(file) as image:
+        if image.format == "TIFF":  # Its size is upright already.
+            return image.size
+        # PNG's own `getexif` would decode the picture.
+        return _turned_size(image.size, Image.Image.getexif(image).get(_ORIENTATION, 1))
 
 
 def has_known_format(file: PathLike | Stored) -> bool:
@@ -48,6 +60,15 @@ def has_known_format(file: PathLike | Stored) -> bool:
             return True
     except Exception:
         return False
+
+
+@contextmanager
+def _naming_errors(source: _File | Image.Image) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # Decoders raise errors of every kind on damaged files.
+        name = "the picture" if isinstance(source, bytes | Image.Image) else f"{source!s:.300}"
+        raise FaceposeError(f"{name}: {_cause(error)}") from error
 
 
 def _open(source: PathLike | bytes | Stored) -> IO[bytes]:
@@ -70,22 +91,53 @@ def _identify(file: IO[bytes]) -> ImageFile.ImageFile:
         raise FaceposeError("is empty")
     if start[4:] != b"ftyp":
         return Image.open(file, formats=_FORMATS)
+    with suppress(UnidentifiedImageError):
+        return Image.open(file, formats=("AVIF",))
     import pillow_heif
 
     pillow_heif.register_heif_opener()
-    return Image.open(file, formats=("AVIF", "HEIF"))
+    return Image.open(file, formats=("HEIF",))
 
 
-def _decode(file: IO[bytes], shorter_side: int | None) -> Picture:
-    with _identify(file) as image:
-        size = image.size
-        if size[0] * size[1] > MAX_PIXELS:
-            raise Image.DecompressionBombError
-        if image.format == "PPM" and image.mode in ("L", "I", "RGB"):
-            return _netpbm(file, image)
-        if shorter_side:
-            image.draft(None, (shorter_side, shorter_side))
-        return _upright(image, size, shorter_side)
+def _decode(file: IO[bytes], image: ImageFile.ImageFile, shorter_side: int | None) -> Picture:
+    if image.format == "PPM" and image.mode in ("L", "I", "RGB"):
+        return _netpbm(file, image)
+    stored, has_deep_colour = image.size, image.mode[:3] == "RGB" and ";16" in str(image.tile[:1])
+    if shorter_side:
+        image.draft(None, (shorter_side, shorter_side))
+    image.load()  # TIFF turns itself upright here, and drops its tag.
+    orientation = image.getexif().get(_ORIENTATION, 1)
+    # Pillow keeps the high 8 bits of 16-bit colour, which leaves little of 10 or 12 bits.
+    is_lost = has_deep_colour and not any(
+        any(image.getchannel(colour).histogram()[16:]) for colour in "RGB"
+    )
+    upright = _turned(_deep_colour(file, image) if is_lost else image, orientation)
+    return Picture(pixels_of(upright, shorter_side), _turned_size(stored, orientation))
+
+
+def _deep_colour(file: IO[bytes], shallow: Image.Image) -> Image.Image:
+    import cv2
+
+    Image.Image.close(shallow)  # Frees its memory, and leaves the file open.
+    file.seek(0)
+    samples = cv2.imdecode(np.frombuffer(file.read(), np.uint8), cv2.IMREAD_UNCHANGED)
+    if samples is None:
+        raise ValueError("its 16-bit colour cannot be read")
+    samples = to_pixels(samples)
+    return Image.fromarray(cv2.cvtColor(samples, cv2.COLOR_BGR2RGB, samples))
+
+
+def _turned(image: Image.Image, orientation: int) -> Image.Image:
+    if orientation != 1:
+        # `exif_transpose` writes any other tags out again, which fails if one is malformed.
+        image.info = {key: image.info[key] for key in image.info.keys() & {"transparency"}}
+        image.getexif()[_ORIENTATION] = orientation
+        ImageOps.exif_transpose(image, in_place=True)
+    return image
+
+
+def _turned_size(size: tuple[int, int], orientation: int) -> tuple[int, int]:
+    return (size[1], size[0]) if orientation in (5, 6, 7, 8) else size
 
 
 def _netpbm(file: IO[bytes], header: Any) -> Picture:
@@ -107,21 +159,8 @@ def _netpbm(file: IO[bytes], header: Any) -> Picture:
     return Picture.whole(to_pixels(samples[:count].reshape(shape), white), maximum)
 
 
-def _upright(image: Image.Image, size: tuple[int, int], shorter_side: int | None) -> Picture:
-    image.load()  # TIFF turns itself upright here, and drops its tag.
-    orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
-    if image.mode in _DEEP_MODES:
-        image = Image.fromarray(to_pixels(np.asarray(image)))
-    elif image.has_transparency_data:
-        image = Image.fromarray(to_pixels(np.asarray(image.convert("RGBA"))))
-    elif image.mode not in ("L", "RGB"):
-        image = image.convert("L" if image.mode == "1" else "RGB")
-    if shorter_side and (factor := min(image.size) // shorter_side) > 1:
-        image = image.reduce(factor)
-    if orientation in _TURN_UPRIGHT:
-        image = image.transpose(_TURN_UPRIGHT[orientation])
-        size = (size[1], size[0]) if orientation >= 5 else size
-    return Picture(to_pixels(np.asarray(image)), size)
+def _over(limit: int) -> str:
+    return f"is over the limit of {limit // 10**6} megapixels"
 
 
 def _cause(error: Exception) -> str:
@@ -133,7 +172,9 @@ def _cause(error: Exception) -> str:
         case UnidentifiedImageError():
             return "is not a picture in a known format"
         case Image.DecompressionBombError():
-            return f"is over the limit of {MAX_PIXELS // 10**6} megapixels"
+            return _over(MAX_PIXELS)
+        case ModuleNotFoundError(name="pillow_heif"):
+            return "is HEIC or a video; to read HEIC, run: pip install pillow-heif"
         case MemoryError():
             return "is too large for the memory that is free"
         case OSError(strerror=str(reason)):

@@ -23,6 +23,7 @@ __all__ = [
     "Stored",
     "folder_contents",
     "is_picture",
+    "picture_size",
     "pictures_in",
     "read_picture",
 ]
@@ -48,6 +49,13 @@ def read_picture(source: PictureSource, *, shorter_side: int | None = None) -> P
     from facepose.imaging.decoding import decoded
 
     return decoded(source, shorter_side)
+
+
+def picture_size(file: PathLike | bytes | Stored) -> tuple[int, int]:
+    """The upright width and height of a picture, from its header alone."""
+    from facepose.imaging.decoding import upright_size
+
+    return upright_size(file)
 
 
 def pictures_in(folder: PathLike) -> list[Path]:

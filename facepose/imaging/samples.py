@@ -11,6 +11,7 @@ Pixels = NDArray[np.uint8]
 
 # Behind transparent parts: neither dark hair nor light skin is lost against it.
 BACKDROP = 128
+_BAND_PIXELS = 2**21
 
 
 def to_pixels(array: NDArray[Any], white: float | None = None) -> Pixels:
@@ -37,6 +38,12 @@ def to_pixels(array: NDArray[Any], white: float | None = None) -> Pixels:
     return np.dstack([array[..., i] for i in range(3)]).copy() if channels == 3 else array.copy()
 
 
+def bands_of(height: int, width: int) -> list[slice]:
+    """Stretches of rows to work through, so that a huge picture is never copied whole."""
+    step = max(_BAND_PIXELS // width, 1)
+    return [slice(top, top + step) for top in range(0, height, step)]
+
+
 def _white(array: NDArray[Any]) -> float:
     if array.dtype.kind not in "buif":
         raise FaceposeError(f"an array of {array.dtype} is not a picture: it must hold numbers")
@@ -56,9 +63,10 @@ def _white(array: NDArray[Any]) -> float:
 
 
 def _scaled(array: NDArray[Any], white: float) -> Pixels:
-    scaled = np.multiply(array, 255 / white, dtype=np.float32, casting="unsafe")
-    np.rint(scaled, out=scaled)
-    pixels: Pixels = scaled.clip(0, 255, out=scaled).astype(np.uint8)
+    pixels = np.empty(array.shape, np.uint8)
+    for rows in bands_of(*array.shape[:2]):
+        scaled = np.multiply(array[rows], 255 / white, dtype=np.float32, casting="unsafe")
+        pixels[rows] = np.rint(scaled, out=scaled).clip(0, 255, out=scaled)
     return pixels
 
 
@@ -66,5 +74,8 @@ def _over_backdrop(colour: Pixels, alpha: Pixels) -> Pixels:
     # Cameras and screen grabbers pad pixels with a fourth byte of all zeros or all ones.
     if alpha.min() == alpha.max():
         return colour
-    cover = alpha.astype(np.uint16).reshape(alpha.shape + (1,) * (colour.ndim - 2))
-    return ((colour * cover + (BACKDROP * (255 - cover) + 127)) // 255).astype(np.uint8)
+    pixels, alpha = np.empty_like(colour), alpha.reshape(alpha.shape + (1,) * (colour.ndim - 2))
+    for rows in bands_of(alpha.shape[0], alpha.shape[1]):
+        cover = alpha[rows].astype(np.uint16)
+        pixels[rows] = (colour[rows] * cover + (BACKDROP * (255 - cover) + 127)) // 255
+    return pixels
