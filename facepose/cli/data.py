@@ -6,20 +6,25 @@ from collections.abc import Sequence
 
 from facepose.cli.printing import note
 from facepose.datasets import TARGETS, Dataset, Skipped, load_dataset
+from facepose.datasets.labelling import ANGLE_ORDERS, FOLDER_ORDERS
 from facepose.datasets.summary import summary
 from facepose.inference.framed import NO_FACE_FOUND
 
 DATA_HELP = "a folder, an archive, a CSV, a .list, or the name cmu"
+_OPTIONS = ("target", "pictures", "folders", "angle_order")
 
 
-def add_data_options(parser: argparse.ArgumentParser, target: str | None = "direction") -> None:
+def add_data_options(parser: argparse.ArgumentParser, target: str | None = None) -> None:
     add = parser.add_argument
-    add("--target", choices=TARGETS, default=target, help="the label to take from CMU pictures")
+    add("--target", choices=TARGETS, default=target, help="which of the data's labels to use")
     add("--pictures", metavar="DIR", help="another place to look for the files of a list or CSV")
+    add("--folders", choices=FOLDER_ORDERS, help="what two levels of folders stand for")
+    add("--angle-order", choices=ANGLE_ORDERS, help="pitch-first for a table in AFLW2000's order")
 
 
 def read_data(name: str, args: argparse.Namespace, part: str | None) -> Dataset:
-    data = load_dataset(name, target=args.target, pictures=args.pictures, part=part, progress=True)
+    options = {option: getattr(args, option) for option in _OPTIONS}
+    data = load_dataset(name, part=part, progress=True, **options)
     if data.part:
         note(f"{name}: taking its {data.part} part")
     return data

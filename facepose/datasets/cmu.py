@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -25,6 +26,10 @@ class CmuName(NamedTuple):
     eyes: str
     reduction: int
 
+    @property
+    def stem(self) -> str:
+        return "_".join(self[:4]) + (f"_{self.reduction}" if self.reduction > 1 else "")
+
     def label(self, target: str) -> str:
         return str(getattr(self, target))
 
@@ -41,25 +46,15 @@ def target_of(classes: Iterable[str], people: Iterable[str]) -> str:
     return next((name for name in labels if set(classes) == set(labels[name])), "direction")
 
 
-def without_copies(paths: Iterable[str], groups: Iterable[object]) -> list[str]:
-    """Keep each CMU picture once in its group, at its largest size, and every other path."""
-    best: dict[object, tuple[int, str]] = {}
-    for path, group in zip(paths, groups, strict=True):
-        name = cmu_name(path)
-        key, reduction = ((group, name[:4]), name.reduction) if name else (path, 1)
-        if key not in best or reduction < best[key][0]:
-            best[key] = reduction, path
-    return [path for _, path in best.values()]
-
-
 def download(*, progress: bool) -> str:
     """The path of the checked archive, which is fetched only if it is not in the cache."""
     import pooch
 
     cache = os.environ.get("FACEPOSE_CACHE") or pooch.os_cache("facepose")
     pooch.get_logger().setLevel("INFO" if progress else "WARNING")
+    bar = progress and sys.stderr.isatty()
     try:
-        return str(pooch.retrieve(URL, SHA256, "cmu.zip", cache, progressbar=progress))
+        return str(pooch.retrieve(URL, SHA256, "cmu.zip", cache, progressbar=bar))
     except (OSError, ValueError) as error:
         raise FaceposeError(
             f"cmu: the download failed: {_cause(error)}. "

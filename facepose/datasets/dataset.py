@@ -35,10 +35,6 @@ class Example:
     box: Box | None = None
     angles: Pose | None = None
 
-    @property
-    def source(self) -> PictureSource:
-        return self.picture
-
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
@@ -61,6 +57,7 @@ class Dataset:
     `target` is the label that was read, one of `TARGETS`, or None for the data's own classes.
     `pitch_first` says that the files gave angles in the order of `Pose.from_pitch_first`. The
     examples' angles are in the order of `Pose` all the same.
+    `labelled_by` says in a few words where the labels came from.
     """
 
     name: str
@@ -72,6 +69,7 @@ class Dataset:
     origins: tuple[Path, ...] = ()
     target: str | None = None
     pitch_first: bool = False
+    labelled_by: str = ""
 
     @classmethod
     def of(cls, name: str, examples: Iterable[Example]) -> "Dataset":

@@ -1,115 +1,120 @@
-"""Pictures that are labelled by the folder they lie in, or by their CMU names."""
+"""Pictures that come without a table: they are labelled by their folders, or by themselves."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
 
-from facepose.datasets.archives import File, Files
-from facepose.datasets.cmu import NAME_FORM, cmu_name, without_copies
+from facepose.datasets import public
+from facepose.datasets.archives import Files
+from facepose.datasets.cmu import cmu_name
 from facepose.datasets.dataset import Example, Skipped
-from facepose.datasets.parts import Entry, part_named
-from facepose.labels import class_key
-from facepose.results import DIRECTIONS
+from facepose.datasets.labelling import Labelling, NeedsOption, Request
+from facepose.datasets.parts import Entry
+from facepose.datasets.shelves import Shelf, class_and_person, shelves_of
+from facepose.labels import direction_of
 
 
-def labelled(file: File, label: str, person: str | None, target: str) -> Example | Skipped:
-    """Make an example of `file`, where `label` and `person` are what its folder or row says."""
-    name = str(file)
-    cmu = cmu_name(name.replace("\\", "/"))
-    person = person or (cmu.person if cmu else None)
-    if target == "person" and person:
-        label = person
-    elif target != "direction":
-        if not cmu:
-            return Skipped(name, f"has no {target}: it is not named {NAME_FORM}")
-        label = cmu.label(target)
-    return Example(name, label, person, file) if label.strip() else Skipped(name, "has no label")
+def labels_itself(pictures: Files, others: Files) -> bool:
+    """Whether the pictures are a public collection, which needs no table."""
+    return _mostly_named(pictures) or bool(public.pose_files(pictures, others))
 
 
-def read_layout(pictures: Files, target: str) -> Iterator[Entry]:
-    """Label each picture, looking through wrapper folders and `train/` and `test/`."""
-    inside, outside = _unwrapped(pictures)
-    folders = _by_folder(inside)
-    parts = {folder: part_named(folder) for folder in folders if folder}
-    # Classes may be called "train" and "test" too, but then they hold nothing but pictures.
-    divided = any(
-        "/" in name or cmu_name(name)
-        for folder, part in parts.items()
-        if part
-        for name in folders[folder]
-    ) and (len(set(parts.values()) - {None}) > 1 or all(parts.values()))
-    if not divided:
-        yield from (Entry(item) for item in _read_part(pictures, target))
-        return
-    for folder, files in folders.items():
-        if part := parts.get(folder):
-            yield from (Entry(item, part) for item in _read_part(files, target))
-        else:
-            outside += files.values()
-    for file in outside:
-        yield Entry(Skipped(str(file), "is in neither the training nor the test folder"))
+def read_layout(pictures: Files, others: Files, request: Request) -> Labelling:
+    shelves = shelves_of(pictures, request.name)
+    if not request.folders:
+        if mats := public.pose_files(pictures, others):
+            return _by_pose_files(shelves, mats, request)
+        if _mostly_named(pictures) and not _sorted_into_classes(shelves, request):
+            return _by_names(shelves)
+    return _by_folders(shelves, request)
 
 
-def _read_part(pictures: Files, target: str) -> Iterator[Example | Skipped]:
-    if _is_cmu_layout(pictures, target):
-        return _read_cmu(pictures, target)
-    return _read_class_folders(pictures, target)
+def _by_folders(shelves: list[Shelf], request: Request) -> Labelling:
+    meanings = class_and_person(shelves, request)
+    groups: dict[tuple[str | None, str], dict[str, Example]] = defaultdict(dict)
+    loose = []
+    for shelf, (label, person) in zip(shelves, meanings, strict=True):
+        for path, file in shelf.files.items():
+            if label:
+                example = Example(str(file), label, person or public.person_named(file), file)
+                groups[shelf.part, label][path] = example
+            else:
+                loose.append(Entry(Skipped(str(file), "is not in a class's folder"), shelf.part))
+    entries = [
+        Entry(examples[path], part)
+        for (part, _), examples in groups.items()
+        for path in public.without_copies(examples)
+    ]
+    persons = " and person" if any(person for _, person in meanings) else ""
+    return Labelling(entries + loose, f"a folder for each class{persons}")
 
 
-def _is_cmu_layout(pictures: Files, target: str) -> bool:
-    """Whether the names give the labels: true unless someone has sorted them into classes."""
-    names = {path: name for path in pictures if (name := cmu_name(path))}
-    if 2 * len(names) <= len(pictures):
+def _by_names(shelves: list[Shelf]) -> Labelling:
+    parts: dict[str | None, dict[str, Example]] = defaultdict(dict)
+    strays = []
+    for shelf in shelves:
+        named = {path: e for path, file in shelf.files.items() if (e := public.by_name(file))}
+        parts[shelf.part] |= named
+        strays += _strays(shelf, named, "has no label in its name, as the others have")
+    entries = [
+        Entry(examples[path], part)
+        for part, examples in parts.items()
+        for path in public.without_copies(examples)
+    ]
+    if any(cmu_name(entry.item.name) for entry in entries):
+        return Labelling(entries + strays, "the names of the CMU faces", "direction")
+    return Labelling(entries + strays, "the tilt and pan in the names of Pointing'04", "angles")
+
+
+def _by_pose_files(shelves: list[Shelf], mats: Files, request: Request) -> Labelling:
+    from tqdm import tqdm
+
+    pairs = [(shelf, path) for shelf in shelves for path in shelf.files if path in mats]
+    hidden = None if request.progress else True
+    entries = [
+        Entry(public.by_pose_file(shelf.files[path], mats[path]), shelf.part)
+        for shelf, path in tqdm(pairs, "reading labels", delay=1, leave=False, disable=hidden)
+    ]
+    for shelf in shelves:
+        entries += _strays(shelf, mats.keys() & shelf.files, "has no .mat file beside it")
+    return Labelling(entries, "the .mat file beside each picture", "angles", pitch_first=True)
+
+
+def _strays(shelf: Shelf, labelled: Iterable[str], reason: str) -> list[Entry]:
+    """The shelf's other pictures. Where none has a label, none was meant to be an example."""
+    known = set(labelled)
+    return [
+        Entry(Skipped(str(file), reason, harmless=not known), shelf.part)
+        for path, file in shelf.files.items()
+        if path not in known
+    ]
+
+
+def _mostly_named(pictures: Files) -> bool:
+    return 2 * sum(public.by_name(file) is not None for file in pictures.values()) > len(pictures)
+
+
+def _sorted_into_classes(shelves: list[Shelf], request: Request) -> bool:
+    """Whether someone has sorted named pictures into folders of their own, which then count."""
+    moved = [
+        (shelf.folders[-1], example)
+        for shelf in shelves
+        for example in map(public.by_name, shelf.files.values())
+        if shelf.folders and example and str(example.person) not in shelf.folders[-1].lower()
+    ]
+    folders = sorted({folder for folder, _ in moved})
+    if len(folders) < 2 or request.target not in (None, "direction"):
         return False
-    folders = {_parent(path) for path, name in names.items() if _parent(path) != name.person}
-    return len(folders) < 2 or target != "direction"
-
-
-def _read_cmu(pictures: Files, target: str) -> Iterator[Example | Skipped]:
-    folders = {_parent(path) for path in pictures if cmu_name(path)}
-    for path in without_copies(pictures, [None] * len(pictures)):
-        if name := cmu_name(path):
-            yield labelled(pictures[path], name.direction, None, target)
-        else:
-            reason = f"is not named {NAME_FORM}, as the others are"
-            yield Skipped(str(pictures[path]), reason, harmless=_parent(path) not in folders)
-
-
-def _read_class_folders(pictures: Files, target: str) -> Iterator[Example | Skipped]:
-    inside, loose = _unwrapped(pictures)
-    folders = {path: path.split("/")[0] for path in inside if "/" in path}
-    loose += [file for path, file in inside.items() if path not in folders]
-    # In alice/left/1.jpg the class is the lower folder; in left/monday/1.jpg, the upper.
-    if all(path.count("/") > 1 and _parent(path) in DIRECTIONS for path in folders):
-        folders = {path: _parent(path) for path in folders}
-    for path in without_copies(folders, folders.values()):
-        yield labelled(inside[path], folders[path], None, target)
-    for file in loose:
-        yield Skipped(str(file), "is not in a class's folder")
-
-
-def _unwrapped(pictures: Files) -> tuple[Files, list[File]]:
-    """Go down through folders that only wrap others. Also return the pictures passed by."""
-    passed: list[File] = []
-    while True:
-        folders = _by_folder(pictures)
-        loose = folders.pop("", {})
-        if len(folders) != 1:
-            return pictures, passed
-        [(folder, inside)] = folders.items()
-        if class_key(folder) in DIRECTIONS or not any("/" in path for path in inside):
-            return pictures, passed
-        pictures = inside
-        passed += loose.values()
-
-
-def _by_folder(files: Files) -> dict[str, Files]:
-    """The content of each top folder, with the loose files under ""."""
-    folders: dict[str, Files] = defaultdict(dict)
-    for path, file in files.items():
-        folder, rest = path.split("/", 1) if "/" in path else ("", path)
-        folders[folder][rest] = file
-    return folders
-
-
-def _parent(path: str) -> str:
-    return path.rpartition("/")[0].rpartition("/")[2].strip().lower()
+    if all(map(direction_of, folders)):
+        return True
+    if request.target:
+        return False
+    names = [(folder, name) for folder, example in moved if (name := cmu_name(example.name))]
+    for target in ("direction", "expression", "eyes"):
+        pairs = {(folder, name.label(target)) for folder, name in names}
+        if len(folders) == len(pairs) == len({label for _, label in pairs}):
+            return True
+    raise NeedsOption(
+        f"{request.name}: could be labelled by its pictures' names, "
+        f"or by the folders {' and '.join(folders[:2])}",
+        f"give --target {'direction' if names else 'angles'} or --folders class",
+    )

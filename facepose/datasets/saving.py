@@ -1,29 +1,31 @@
-"""A data set as one zip: a folder for each class, and an index that keeps the exact names."""
+"""A data set as one zip: a folder for each class, and an index that keeps the exact labels."""
 
+import io
 import json
+import math
 import re
 import zipfile
-from dataclasses import dataclass
 from pathlib import Path
-
-from PIL import Image
+from typing import Any
 
 from facepose.datasets.archives import File
-from facepose.datasets.dataset import Dataset, Example, Skipped
-from facepose.datasets.layouts import labelled
-from facepose.datasets.places import Place
-from facepose.datasets.tables import read_text
+from facepose.datasets.cmu import cmu_name
+from facepose.datasets.dataset import TARGETS, Dataset, Example, Skipped
+from facepose.datasets.labelling import Labelling
+from facepose.datasets.listings.places import Place
+from facepose.datasets.listings.text import read_text
+from facepose.datasets.parts import Entry
 from facepose.errors import FaceposeError
 from facepose.files import PathLike, replacing
 from facepose.imaging.reading import PictureSource, Stored, read_picture
-from facepose.viz.files import encoded
+from facepose.results import Box, Pose
 
 INDEX = "facepose-dataset.json"
-FORMAT = 1
+FORMAT = 2
 
 
 def save_dataset(dataset: Dataset, path: PathLike) -> None:
-    """Write a zip that `load_dataset` reads back with the same classes, order and persons.
+    """Write a zip that `load_dataset` reads back with the same labels, order, persons and boxes.
 
     Files are copied as they are; arrays become PNG files.
     """
@@ -31,46 +33,73 @@ def save_dataset(dataset: Dataset, path: PathLike) -> None:
         label: f"{number}-{re.sub(r'[^0-9A-Za-z]+', '-', label)[:40]}".rstrip("-")
         for number, label in enumerate(dataset.classes, 1)
     }
-    rows = []
+    rows: dict[str, dict[str, Any]] = {}
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         for number, example in enumerate(dataset.examples, 1):
             content, suffix = _encoded(example.picture)
-            file = f"{folders[example.label]}/{number:06}{suffix}"
-            archive.writestr(file, content)
-            rows.append({"file": file, "label": example.label, "person": example.person})
-        index = {"format": FORMAT, "classes": dataset.classes, "synthetic": dataset.synthetic}
-        archive.writestr(INDEX, json.dumps(index | {"examples": rows}, indent=1))
+            folder, stem = folders.get(example.label, "0-between"), f"{number:06}"
+            # A CMU picture is known by its name, which also holds its other labels.
+            if name := cmu_name(example.name):
+                stem, suffix = re.sub(r"[^\w -]", "-", name.stem), suffix or ".png"
+                folder += f"/{number:06}" if f"{folder}/{stem}{suffix}" in rows else ""
+            archive.writestr(file := f"{folder}/{stem}{suffix}", content)
+            rows[file] = {"file": file, **_labels(example)}
+        index = {
+            "format": FORMAT,
+            "classes": dataset.classes,
+            "synthetic": dataset.synthetic,
+            "target": "angles" if dataset.angles else dataset.target,
+            "pitch_first": dataset.pitch_first,
+            "examples": list(rows.values()),
+        }
+        archive.writestr(INDEX, json.dumps(index, indent=1))
 
 
-@dataclass(frozen=True)
-class Saved:
-    """What the index of a saved data set says."""
-
-    items: list[Example | Skipped]
-    classes: tuple[str, ...]
-    synthetic: bool
-
-
-def read_index(file: File, place: Place, target: str) -> Saved:
+def read_index(file: File, place: Place) -> Labelling:
+    """Format 1 is format 2 without target, pitch_first, boxes and angles."""
     try:
         index = json.loads(read_text(file))
         if index["format"] > FORMAT:
             raise FaceposeError(f"{file}: was saved by a newer facepose; upgrade to open it")
         classes = dict.fromkeys(_text(label) for label in index["classes"])
-        items: list[Example | Skipped] = []
+        entries = []
         for row in index["examples"]:
-            label, person = row["label"], row["person"] and _text(row["person"])
-            if label not in classes:
-                raise KeyError(label)
-            if not (picture := place.exact(_text(row["file"]))):
-                items.append(Skipped(f"{row['file']} ({file})", "was not found"))
-            elif target == "direction":
-                items.append(Example(str(picture), label, person or None, picture))
-            else:
-                items.append(labelled(picture, label, person, target))
-        return Saved(items, tuple(classes), bool(index["synthetic"]))
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
+            if row["label"] not in classes and not (row.get("angles") and row["label"] == ""):
+                raise KeyError(row["label"])
+            picture = place.exact(_text(row["file"]))
+            missing = Skipped(f"{row['file']} ({file})", "was not found")
+            entries.append(Entry(_example(row, picture) if picture else missing))
+        target = index.get("target") if index.get("target") in TARGETS else None
+        flags = bool(index.get("pitch_first")), bool(index["synthetic"])
+        return Labelling(entries, "its saved index", target, *flags, tuple(classes))
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
         raise FaceposeError(f"{file}: is damaged") from error
+
+
+def _labels(example: Example) -> dict[str, Any]:
+    row: dict[str, Any] = {"label": example.label, "person": example.person}
+    if example.box:
+        row["box"] = [float(value) for value in example.box]
+    if example.angles:
+        row["angles"] = [None if a is None or math.isnan(a) else float(a) for a in example.angles]
+    return row
+
+
+def _example(row: dict[str, Any], picture: File) -> Example:
+    box = Box(*map(_finite, row["box"])) if row.get("box") else None
+    if box and min(box.width, box.height) <= 0:
+        raise ValueError(box)
+    angles = [math.nan if angle is None else _finite(angle) for angle in row.get("angles") or ()]
+    person = _text(row["person"]) if row["person"] else None
+    return Example(
+        str(picture), row["label"], person, picture, box, Pose(*angles) if angles else None
+    )
+
+
+def _finite(value: float) -> float:
+    if not math.isfinite(value):
+        raise ValueError(value)
+    return float(value)
 
 
 def _text(value: object) -> str:
@@ -90,4 +119,7 @@ def _encoded(source: PictureSource) -> tuple[bytes, str]:
             raise FaceposeError(f"{source}: cannot be read: {error.strerror}") from error
     if isinstance(source, bytes) and source.startswith(b"\xff\xd8"):
         return source, ".jpg"
-    return encoded(Image.fromarray(read_picture(source).pixels)), ".png"
+    from PIL import Image
+
+    Image.fromarray(read_picture(source).pixels).save(content := io.BytesIO(), "PNG")
+    return content.getvalue(), ".png"

@@ -1,0 +1,1 @@
+"""Lists and tables: their text, their rows, and the files that the rows name."""
