@@ -3,6 +3,7 @@
 import argparse
 from typing import Any
 
+from facepose import nn
 from facepose.cli import options
 from facepose.cli.data import DATA_HELP, add_data_options, read_data, report_understood
 from facepose.cli.printing import note
@@ -19,6 +20,7 @@ def _batch(text: str) -> int | None:
 _CHANGES: dict[str, dict[str, Any]] = {
     "framing": {"choices": ("face", "picture"), "help": "learn from the found face, or all of it"},
     "hidden": {"type": options.counts, "metavar": "N[,N]", "help": "units in each hidden layer"},
+    "activation": {"choices": nn.Activation.known, "help": "what the hidden units compute"},
     "epochs": {"type": options.number(int, 1), "help": "passes over the examples"},
     "batch": {"type": _batch, "metavar": "N|all", "help": "examples for each update"},
     "rate": {"type": options.number(float), "help": "the learning rate"},
@@ -27,6 +29,7 @@ _CHANGES: dict[str, dict[str, Any]] = {
     "optimiser": {"choices": OPTIMISERS, "help": "how the error is lowered"},
     "decay": {"type": options.number(float), "help": "the penalty on large weights"},
     "slopes": {"type": options.number(float), "help": "the weight of tangent propagation"},
+    "smoothness": {"type": options.number(float), "help": "the penalty on rough weight pictures"},
     "tied": {"action": "store_true", "help": "make left and right mirror images"},
     "facetrain": {"action": "store_true", "help": "scale inputs as facetrain does, for export"},
 }

@@ -1,5 +1,5 @@
 """Time every command, and the studio, on usual and on large inputs (Linux, with FFmpeg and
-Chromium): python -m scripts.benchmark.commands DATA WORK"""
+Chromium): python -m scripts.benchmark.commands PUBLIC WORK"""
 
 import os
 import shutil

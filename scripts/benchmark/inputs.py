@@ -26,6 +26,13 @@ def make_inputs(data: Path, folder: Path) -> None:
     small = _frames(clip, (640, 480))
     np.save(folder / "640.npy", small)
     np.save(folder / "1920.npy", _frames(clip, (1920, 1080)))
+    for faces, rows in ((2, 1), (4, 2)):  # the same person, at other moments of the clip
+        tiles = [np.array(small[40 * number :][:150]) for number in range(faces)]
+        across = [np.concatenate(tiles[row::rows], axis=2) for row in range(rows)]
+        np.save(folder / f"{faces} faces.npy", np.concatenate(across, axis=1))
+    (folder / "720p").mkdir()
+    for number, frame in enumerate(_frames(clip, (1280, 720))):
+        cv2.imwrite(str(folder / f"720p/{number:04}.jpg"), frame, [cv2.IMWRITE_JPEG_QUALITY, 80])
     rng = np.random.default_rng(0)
     rooms = [cv2.resize(p, (640, 480)) for p in sources.backgrounds(data, "test")[400:700:50]]
     noise = rng.integers(6, size=(30, 480, 640, 3), dtype=np.uint8)

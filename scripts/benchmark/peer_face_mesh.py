@@ -1,4 +1,4 @@
-"""MediaPipe Face Mesh at its fastest settings: one face, no iris, and no angles worked out."""
+"""MediaPipe Face Mesh at its fastest settings: no more faces than there are, no iris, and no angles worked out."""
 
 import sys
 from pathlib import Path
@@ -15,11 +15,12 @@ def landmarks(mesh: Any, frame: Frames) -> Any:
     return mesh.process(cv2.cvtColor(frame, cv2.COLOR_BGR2RGB)).multi_face_landmarks
 
 
-def _time(frames: Frames, static: bool) -> dict[str, Timing]:
+def _time(frames: Frames, static: bool, faces: int = 1) -> dict[str, Timing]:
     # Given RGB, it is not charged for converting.
-    frames, mesh = frames[..., ::-1].copy(), FaceMesh(static_image_mode=static)
+    frames, mesh = frames[..., ::-1].copy(), FaceMesh(static, faces)
     frames.flags.writeable = False
-    mesh.process(frames[0])
+    found = mesh.process(frames[0]).multi_face_landmarks
+    assert faces == 1 or len(found) == faces
     return {"": timed(lambda: [mesh.process(frame) for frame in frames], len(frames))}
 
 
@@ -36,11 +37,22 @@ def live(path: Path) -> None:
         print(bool(landmarks(mesh, read[1])))
 
 
+def show(address: str) -> None:
+    mesh, video = FaceMesh(), cv2.VideoCapture(address)
+    while (read := video.read())[0]:
+        landmarks(mesh, read[1])
+        cv2.imshow("Face Mesh", read[1])
+        cv2.waitKey(1)
+
+
 if __name__ == "__main__":
-    if command := {"predict": predict, "live": live}.get(sys.argv[1]):
+    if sys.argv[1] == "show":
+        show(sys.argv[2])
+    elif command := {"predict": predict, "live": live}.get(sys.argv[1]):
         command(Path(sys.argv[2]))
     else:
         tasks.answer(
             track=lambda path: _time(tasks.clip(path), static=False),
+            several=lambda path: _time(tasks.clip(path), False, tasks.faces_in(path)),
             still=lambda path: _time(tasks.clip(path)[::4], static=True),
         )

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable
 from itertools import product
+from pathlib import Path
 from time import perf_counter, process_time, sleep
 from typing import Any
 
@@ -41,6 +42,11 @@ def clip(path: str) -> Frames:
     """BGR frames at 30 a second, decoded beforehand."""
     frames: Frames = np.load(path)
     return frames
+
+
+def faces_in(path: str) -> int:
+    """As its name says."""
+    return int(Path(path).name.split()[0])
 
 
 def answer(**tasks: Callable[..., dict[str, Timing]]) -> None:
