@@ -18,6 +18,8 @@ from facepose.nn.network import Network
 from facepose.nn.optimisers import GradientDescent, Optimiser
 from facepose.nn.schedules import Schedule, constant
 from facepose.nn.smoothness import add_roughness
+from facepose.nn.team import Team
+from facepose.threads import one_thread
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Training:
     """How to train. `batch` is 1 to update after each example, or None for the whole set.
 
     `smoothness` weighs a penalty on differences between neighbouring first-layer weights.
+    `threads` share each batch, which pays for convolutions. Batch normalisation then works on each
+    share alone, so the result depends on `threads`, though never on the number of cores.
     """
 
     epochs: int = 100
@@ -33,6 +37,7 @@ class Training:
     optimiser: Optimiser = GradientDescent()  # noqa: RUF009 (it is frozen)
     schedule: Schedule = constant
     smoothness: float = 0.0
+    threads: int = 1
 
 
 class Epoch(NamedTuple):
@@ -65,8 +70,9 @@ class Trainer:
         lowest, best = math.inf, self.network.weights
         while len(self.history) < self.training.epochs and not stop.is_set():
             number = len(self.history) + 1
-            with np.errstate(over="ignore", invalid="ignore"):
-                error = self._run_epoch(examples, number, stop)
+            team = Team(self.network, self.training.error, self.training.threads)
+            with np.errstate(over="ignore", invalid="ignore"), one_thread, team:
+                error = self._run_epoch(examples, number, team, stop)
             if not (math.isfinite(error) and np.isfinite(self.network.weights).all()):
                 raise FaceposeError(f"training diverged in epoch {number}; try a lower rate")
             validation_error = validate(self.network) if validate else None
@@ -78,19 +84,19 @@ class Trainer:
         self.network.weights[:] = best
         return self.history
 
-    def _run_epoch(self, examples: Examples, number: int, stop: Event) -> float:
+    def _run_epoch(self, examples: Examples, number: int, team: Team, stop: Event) -> float:
         network, training, optimiser = self.network, self.training, self.training.optimiser
         batch = training.batch or len(examples)
         steps = math.ceil(len(examples) / batch)
         count = (number - 1) * steps
-        total, seen, slopes = 0.0, 0, network.zeros()
+        total, seen = 0.0, 0
         for inputs, targets in batches(examples, batch, [self.seed, number], network.weights.dtype):
-            error, gradient = network.gradient(inputs, targets, training.error, slopes)
+            error, gradient = team.gradient(inputs, targets)
             if training.smoothness:
-                add_roughness(network, slopes, training.smoothness)
+                add_roughness(network, gradient, training.smoothness)
             rate = optimiser.rate * training.schedule(count / (steps * training.epochs))
             count += 1
-            optimiser.step(network.weights, gradient, self.memory, rate, count)
+            optimiser.step(network.weights, gradient.weights, self.memory, rate, count)
             if count % 64 == 0:
                 # Momentum with no gradient fades into subnormal numbers, which are very slow.
                 self.memory[np.abs(self.memory) < 1e-18] = 0

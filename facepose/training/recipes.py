@@ -55,6 +55,7 @@ class Recipe:
     momentum: float = 0.3
     schedule: nn.Schedule = nn.constant
     batch: int | None = 1  # None for the whole set
+    threads: int = 1  # that share each batch
     epochs: int | None = 100  # None for as many as show the network about `budget` examples
     budget: int = 100_000
     # The examples
@@ -77,6 +78,7 @@ class Recipe:
             "a hidden layer needs at least 1 unit": min(self.hidden, default=1) > 0,
             "epochs must be 1 or more": self.epochs is None or self.epochs > 0,
             "batch must be 1 or more": self.batch is None or self.batch > 0,
+            "threads must be from 1 to 64": 0 < self.threads <= 64,
             "rate must be above 0": 0 < self.rate < math.inf,
             "momentum must be from 0 to under 1": 0 <= self.momentum < 1,
             "decay must be 0 or more": 0 <= self.decay < math.inf,
@@ -88,19 +90,24 @@ class Recipe:
             raise FaceposeError(broken[0])
 
     def changed(self, **changes: Any) -> "Recipe":
-        """A copy with other values. Another optimiser brings a rate and decay that suit it."""
+        """A copy with other values. Another optimiser or activation brings a rate that suits it."""
         if isinstance(hidden := changes.get("hidden"), int | list):
             changes["hidden"] = (hidden,) if isinstance(hidden, int) else tuple(hidden)
         if unknown := changes.keys() - {field.name for field in fields(self)}:
             raise FaceposeError(f"{min(unknown)}: is not a setting of a recipe")
         changes |= {name: tuple(changes[name]) for name in ("filters", "layers") if name in changes}
-        optimiser = changes.get("optimiser", self.optimiser)
+        new = replace(self, **changes)
         suited: dict[str, Any] = {}
-        if optimiser != self.optimiser:
-            gentle = self.activation == "relu"
-            rate = 0.001 if optimiser == "adam" else 0.02 if gentle else 0.3
-            suited = {"rate": rate, "momentum": 0.9 if gentle else self.momentum, "decay": 0.0}
+        if new.optimiser != self.optimiser:
+            suited = {"momentum": self.momentum if self._saturates() else 0.9, "decay": 0.0}
+        if suited or (new.optimiser == "descent" and new._saturates() != self._saturates()):
+            # At the book's rate, one update can leave a ReLU at zero for every input, for good.
+            suited["rate"] = 0.001 if new.optimiser == "adam" else 0.3 if new._saturates() else 0.02
         return replace(self, **suited | changes)
+
+    def _saturates(self) -> bool:
+        named = [getattr(layer, "activation", "sigmoid") for layer in self.layers]
+        return all(nn.activation(one).saturates() for one in named or [self.activation])
 
     def epochs_for(self, examples: int) -> int:
         return self.epochs or min(max(round(self.budget / examples), 5), 300)
@@ -111,11 +118,12 @@ class Recipe:
     def hidden_layers(self) -> list[nn.Layer]:
         if self.layers:
             return list(self.layers)
-        blank = self.blank_start and self.activation == "sigmoid" and bool(self.hidden)
         hidden = [nn.Dense(n, self.activation, batch_norm=bool(self.filters)) for n in self.hidden]
-        if self.blank_start and hidden:
-            # Rectifiers that all start at zero never wake, so theirs are only very small.
-            hidden[0] = replace(hidden[0], initial_range=0 if blank else 0.005)
+        if self.blank_start and hidden and self.activation == "sigmoid":
+            hidden[0] = replace(hidden[0], initial_range=0)
+        elif self.blank_start and hidden and self.optimiser == "adam":
+            # Other units give no output at zero. Only Adam gets them going from close to it.
+            hidden[0] = replace(hidden[0], initial_range=0.005)
         return [*self.filters, *hidden]
 
     def learner(
@@ -129,7 +137,7 @@ class Recipe:
             return nn.Searcher(network, search, seed)
         rule = nn.Adam if self.optimiser == "adam" else nn.GradientDescent
         optimiser = rule(self.rate, self.momentum, self.decay)
-        training = nn.Training(epochs, self.batch, error, optimiser, self.schedule, self.smoothness)
+        training = nn.Training(epochs, self.batch, error, optimiser, self.schedule, self.smoothness, self.threads)
         return nn.Trainer(network, training, seed)
 
 
