@@ -119,10 +119,10 @@ _ZERO, _HALF, _INFINITY = (np.array(value, np.float32) for value in (0, 0.5, np.
 
 def activation(named: str | Activation) -> Activation:
     """The activation of this name, with its default settings. An instance is returned as it is."""
-    if isinstance(named, Activation):
-        return named
     if isinstance(named, str) and named in Activation.known:
         return Activation.known[named]()
+    if isinstance(named, Activation):
+        return named
     raise FaceposeError(f"activation must be one of {', '.join(Activation.known)}, not {named!r}")
 
 
@@ -133,7 +133,8 @@ def sigmoid(net: ArrayLike) -> Array:
 
 def softmax(net: ArrayLike) -> Array:
     """Probabilities along the last axis."""
-    net = floats(net)
-    powers: Array = np.exp(net - net.max(axis=-1, keepdims=True))
-    powers /= powers.sum(axis=-1, keepdims=True)
-    return powers
+    classes = np.array(floats(net).T, order="C", ndmin=1)  # NumPy is slow along a short last axis.
+    classes -= np.maximum.reduce(classes)
+    np.exp(classes, classes)
+    classes /= np.add.reduce(classes)
+    return np.ascontiguousarray(classes.T)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from facepose.errors import FaceposeError
-from facepose.nn.arrays import Array, Shape, floats
+from facepose.nn.arrays import Array, Shape, aligned_zeros, floats
 from facepose.nn.error_functions import ErrorFunction, squared_error
 from facepose.nn.layers.dense import Dense
 from facepose.nn.layers.layer import Layer
@@ -38,7 +38,7 @@ class Network:
             for layer, shape in zip(self.layers, self.shapes, strict=False)
         ]
         size = sum(math.prod(shape) for shapes in self._parameter_shapes for shape in shapes)
-        self.weights: Array = np.zeros(size, np.float32) if weights is None else floats(weights)
+        self.weights = aligned_zeros(size, np.float32) if weights is None else floats(weights)
         if self.weights.shape != (size,):
             raise ValueError(f"these layers take {size} weights, not {self.weights.size}")
         self.parameters = self.views(self.weights)
@@ -117,7 +117,7 @@ class Network:
 
     def zeros(self) -> Network:
         """The same layers over zeros, to hold a number for each weight."""
-        return self.with_weights(np.zeros_like(self.weights))
+        return self.with_weights(aligned_zeros(self.weights.size, self.weights.dtype))
 
     def folded(self, sample: ArrayLike) -> Network:
         """A copy without batch normalisation that computes what this does on `sample` as a batch.

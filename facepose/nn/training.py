@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from facepose.errors import FaceposeError
-from facepose.nn.arrays import Array
+from facepose.nn.arrays import Array, aligned_zeros
 from facepose.nn.error_functions import ErrorFunction, squared_error
 from facepose.nn.examples import Examples, batches
 from facepose.nn.network import Network
@@ -51,8 +51,8 @@ class Trainer:
 
     def __init__(self, network: Network, training: Training, seed: int = 0) -> None:
         self.network, self.training, self.seed = network, training, seed
-        rows = training.optimiser.memory_rows
-        self.memory: Array = np.zeros((rows, network.weights.size), network.weights.dtype)
+        rows, weights = training.optimiser.memory_rows, network.weights
+        self.memory: Array = aligned_zeros(rows * weights.size, weights.dtype).reshape(rows, -1)
         self.history: list[Epoch] = []
 
     def fit(
@@ -68,19 +68,19 @@ class Trainer:
         """
         stop = stop or Event()
         lowest, best = math.inf, self.network.weights
-        while len(self.history) < self.training.epochs and not stop.is_set():
-            number = len(self.history) + 1
-            team = Team(self.network, self.training.error, self.training.threads)
-            with np.errstate(over="ignore", invalid="ignore"), one_thread, team:
-                error = self._run_epoch(examples, number, team, stop)
-            if not (math.isfinite(error) and np.isfinite(self.network.weights).all()):
-                raise FaceposeError(f"training diverged in epoch {number}; try a lower rate")
-            validation_error = validate(self.network) if validate else None
-            if validation_error is not None and validation_error <= lowest:
-                lowest, best = validation_error, self.network.weights.copy()
-            self.history.append(Epoch(number, error, validation_error))
-            if watch:
-                watch(self.history[-1])
+        with one_thread, Team(self.network, self.training.error, self.training.threads) as team:
+            while len(self.history) < self.training.epochs and not stop.is_set():
+                number = len(self.history) + 1
+                with np.errstate(over="ignore", invalid="ignore"):
+                    error = self._run_epoch(examples, number, team, stop)
+                if not (math.isfinite(error) and np.isfinite(self.network.weights).all()):
+                    raise FaceposeError(f"training diverged in epoch {number}; try a lower rate")
+                validation_error = validate(self.network) if validate else None
+                if validation_error is not None and validation_error <= lowest:
+                    lowest, best = validation_error, self.network.weights.copy()
+                self.history.append(Epoch(number, error, validation_error))
+                if watch:
+                    watch(self.history[-1])
         self.network.weights[:] = best
         return self.history
 

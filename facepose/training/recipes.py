@@ -137,7 +137,9 @@ class Recipe:
             return nn.Searcher(network, search, seed)
         rule = nn.Adam if self.optimiser == "adam" else nn.GradientDescent
         optimiser = rule(self.rate, self.momentum, self.decay)
-        training = nn.Training(epochs, self.batch, error, optimiser, self.schedule, self.smoothness, self.threads)
+        training = nn.Training(
+            epochs, self.batch, error, optimiser, self.schedule, self.smoothness, self.threads
+        )
         return nn.Trainer(network, training, seed)
 
 

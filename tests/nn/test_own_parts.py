@@ -207,6 +207,12 @@ def test_the_start_keeps_the_size_of_the_sums_through_a_deep_network(activation)
     assert 0.5 < np.sqrt(np.mean(outputs**2)) < 2.5
 
 
+@pytest.mark.parametrize("change", [{"activation": "relu"}, {"layers": [nn.Dense(3, "swish")]}])
+def test_the_textbook_recipe_learns_with_another_activation(change, heads):
+    model = facepose.train(heads, "textbook", epochs=60, **change)
+    assert facepose.evaluate(model, heads).accuracy > 0.65  # It was chance, 0.25.
+
+
 def test_an_unknown_activation_is_named():
     with pytest.raises(FaceposeError, match=r"sigmoid, tanh, relu, linear.*'rleu'"):
         nn.Dense(3, "rleu")

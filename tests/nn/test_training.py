@@ -1,4 +1,5 @@
-from threading import Event
+from threading import Event, get_ident
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -81,6 +82,41 @@ def test_a_stopped_run_resumes_to_the_same_weights():
     assert len(halted.fit(XOR, watch=lambda e: e.number == 2 and stop.set(), stop=stop)) == 2
     halted.fit(XOR)
     np.testing.assert_array_equal(halted.network.weights, whole.network.weights)
+
+
+def test_threads_give_the_gradient_of_the_whole_batch():
+    rng = np.random.default_rng(0)
+    examples = nn.Nudged(nn.FixedExamples(rng.normal(size=(65, 4, 4, 1)), rng.random(65)))
+    results = []
+    for threads in (1, 2, 3):
+        network = nn.Network.initialised((4, 4, 1), [nn.Convolution(2, "tanh"), nn.Dense(1)])
+        training = nn.Training(3, 31, nn.with_slopes(weight=0.1), threads=threads)
+        errors = [epoch.error for epoch in nn.Trainer(network, training).fit(examples)]
+        results.append([*errors, *network.weights])
+    assert errors[-1] < errors[0]
+    np.testing.assert_allclose(results[1:], [results[0]] * 2, atol=1e-5)
+
+
+def test_one_seed_gives_one_result_on_threads_and_off_them(monkeypatch):
+    rng, used = np.random.default_rng(0), set()
+    examples = nn.FixedExamples(rng.normal(size=(96, 8, 8, 1)), rng.random(96))
+
+    def error(outputs, targets):
+        used.add(get_ident())
+        return nn.squared_error(outputs, targets)
+
+    def weights():
+        layers = [nn.Convolution(4, batch_norm=True), nn.Dense(1)]
+        network = nn.Network.initialised((8, 8, 1), layers)
+        nn.Trainer(network, nn.Training(3, 32, error, threads=2)).fit(examples)
+        return network.weights.tolist()
+
+    side_by_side = weights()
+    assert len(used) == 2
+    monkeypatch.setattr(
+        "facepose.nn.team.Team.submit", lambda _, work, *given: Mock(result=lambda: work(*given))
+    )
+    assert weights() == side_by_side
 
 
 def test_divergence_is_reported():

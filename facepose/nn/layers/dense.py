@@ -107,7 +107,11 @@ class Dense(Layer):
         return (rows[:, None] @ w)[:, 0] if 1 < len(x) < 4 else rows.dot(w), rows
 
     def _weight_gradient(self, seen: Any, delta: Array, gradient: Array) -> None:
-        seen.T.dot(delta, gradient)
+        # `dot` first clears its output, but `matmul` leaves BLAS out for a single example.
+        if len(seen) == 1:
+            seen.T.dot(delta, gradient)
+        else:
+            np.matmul(seen.T, delta, gradient)
 
     def _input_gradient(self, delta: Array, w: Array, input_shape: Shape) -> Array:
         passed: Array = delta.dot(w.T)
