@@ -15,7 +15,19 @@ def new_network(recipe: Recipe, head: Head, seed: int) -> nn.Network:
         if not (twins := mirror_twins(head.outputs)):
             raise FaceposeError("tied weights need classes that are directions, in mirror pairs")
         layers = nn.mirrored(layers, twins)
-    return nn.Network.initialised((*INPUT_SHAPE, 1), layers, seed)
+    network = nn.Network.initialised((*INPUT_SHAPE, 1), layers, seed)
+    if not recipe.contrast and len(layers) > 1 and _can_die(layers[0]):
+        # Plain pixels are all positive, so a unit whose weights sum below zero would never be on.
+        w, bias, *_ = network.parameters[0]
+        w -= w.mean(axis=0)
+        bias[:] = 1
+    return network
+
+
+def _can_die(layer: nn.Layer) -> bool:
+    if not isinstance(layer, nn.Dense) or isinstance(layer, nn.Convolution | nn.Threshold):
+        return False
+    return not nn.activation(layer.activation).saturates()
 
 
 def borrowed_network(start: Model, head: Head, seed: int) -> nn.Network:
