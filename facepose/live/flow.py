@@ -135,7 +135,7 @@ class _KeyFrame:
         spin = self._fitted(_blurred(copy), np.array([0, 0, 0, *shift, 0, 0, 0]))[:3]
         before = self._latest
         self._latest = Pose.from_matrix(cv2.Rodrigues(spin)[0] @ self._rotation)
-        return np.array(self._latest, float) - np.array(before, float)
+        return np.array(self._latest, np.float64) - np.array(before, np.float64)
 
     def _fitted(self, picture: Array, motion: Array) -> Array:
         """Lucas–Kanade for the whole face as one solid thing, by Gauss–Newton steps."""

@@ -1,0 +1,1 @@
+"""Steering a computer by head: states in; keys, pointer and opentrack out."""
