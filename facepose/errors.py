@@ -1,12 +1,25 @@
 """The one exception that facepose raises on purpose."""
 
+# Packages that are installed under one name and imported under another.
+_PACKAGES = {
+    "charset_normalizer": "charset-normalizer",
+    "cv2": "opencv-python",
+    "PIL": "pillow",
+    "pillow_heif": "pillow-heif",
+    "skimage": "scikit-image",
+}
+
 
 class FaceposeError(Exception):
     """Some input could not be used. The message is one line that names it and the cause."""
 
 
 def missing_library(error: ImportError) -> str | None:
-    """What to install, if `error` is opencv-python's on a server without desktop libraries."""
+    """What to install, if `error` is for want of a package or of OpenCV's desktop libraries."""
+    module = (error.name or "").partition(".")[0]
+    if isinstance(error, ModuleNotFoundError) and module not in ("", "facepose"):
+        package = _PACKAGES.get(module, module)
+        return f"this needs the package {package}, which is not installed: pip install {package}"
     if not any(name in str(error) for name in ("libGL.", "libglib", "libgthread", "libxcb")):
         return None
     return (

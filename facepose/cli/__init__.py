@@ -5,22 +5,26 @@ Each command is a module with `configure(parser)` and `run(args) -> exit status`
 
 import argparse
 import gc
-import io
+import logging
 import os
 import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
+from typing import Any
 
 from facepose import __version__
-from facepose.cli.printing import note
+from facepose.cli.printing import note, use_utf8
+from facepose.cli.stopping import stop_requests
 from facepose.errors import FaceposeError, missing_library
 
 COMMANDS = {
     "demo": "take an offline tour: predict, train, draw the weights",
     "predict": "say which way each face in some pictures is turned",
     "live": "follow a face on a camera or in a video",
+    "track": "follow every face in some videos",
+    "control": "press keys and move the pointer with your head",
     "train": "train a model on labelled pictures",
     "evaluate": "score a model on labelled pictures",
     "crossvalidate": "score a recipe on people whom it was not trained on",
@@ -38,32 +42,32 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Our matrices are small. More BLAS threads would only be started, and spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     warnings.filterwarnings("ignore", module="PIL")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    use_utf8()
+    library, notes = logging.getLogger("facepose"), _Notes()
+    library.setLevel(logging.INFO)
+    library.addHandler(notes)
     try:
-        return _run(list(sys.argv[1:] if argv is None else argv))
+        with stop_requests(polite=lambda: False):
+            return _run(list(sys.argv[1:] if argv is None else argv))
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:  # The reader has all that it wants.
-        _discard_output()
-        return 0
     except FaceposeError as error:
         note(f"facepose: {error}")
     except MemoryError:
         note("facepose: there is not enough memory for this")
     except OSError as error:
-        note(f"facepose: {error.filename or 'the output'}: {error.strerror or error}")
-        _discard_output()
+        note(f"facepose: {error.filename or 'the system says'}: {error.strerror or error}")
     except ImportError as error:
         if not (advice := missing_library(error)):
             raise
         note(f"facepose: {advice}")
+    finally:
+        library.removeHandler(notes)
     return 1
 
 
 def _run(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser("facepose", description="Which way is a face turned?")
+    parser = _Parser("facepose", description="Which way is a face turned?")
     parser.add_argument("--version", action="version", version=f"facepose {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
@@ -91,6 +95,23 @@ def _imported(name: str) -> ModuleType:
         gc.enable()
 
 
-def _discard_output() -> None:
-    """Otherwise Python tries to flush it again as it exits, and complains."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+class _Notes(logging.Handler):
+    """What the library has to say on the way, such as that a camera has dropped out."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, *args: Any, **settings: Any) -> None:
+        super().__init__(*args, **settings)
+        self.register("action", None, _StoreOnce)
+
+
+class _StoreOnce(argparse.Action):
+    """Refuses a second value for an option, where argparse would silently drop the first."""
+
+    def __call__(self, _: object, args: object, value: object, option: str | None = None) -> None:
+        if option and vars(self).setdefault("_first", value) != value:
+            raise argparse.ArgumentError(self, "was given twice, but takes one value")
+        setattr(args, self.dest, value)

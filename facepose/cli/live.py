@@ -6,7 +6,7 @@ from pathlib import Path
 
 from facepose.cli import options
 from facepose.cli.faces import FACE_COLUMNS, face_cells
-from facepose.cli.printing import note, say, say_csv, say_json
+from facepose.cli.printing import note, reader_has_left, say, say_csv, say_json
 from facepose.cli.stopping import stop_requests
 from facepose.cli.watching import add_source, screen_if_possible
 from facepose.files import check_output
@@ -86,7 +86,7 @@ def run(args: argparse.Namespace) -> int:
             if tracker.calibration and tracker.calibration != saved:
                 saved = tracker.calibration
                 _keep(saved, args.calibration)
-            if key == QUIT or stop.is_set():
+            if key == QUIT or stop.is_set() or reader_has_left():
                 break
     return 0
 
