@@ -1,12 +1,12 @@
-"""Measure `webcam`: the figures of docs/model-card.md.
+"""Measure models that find faces and give angles: the tables of docs/model-card.md.
 
-python -m scripts.webcam.measure DATA                 the data that is only reported on
-python -m scripts.webcam.measure DATA --part tune     the slice for choosing thresholds
+python -m scripts.webcam.measure PUBLIC [MODEL...]
+
+The last column is a baseline with no network, which sees one level face wherever it is asked.
 """
 
 import argparse
 import csv
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -15,69 +15,75 @@ import numpy as np
 import facepose
 from facepose.imaging.reading import read_picture
 from facepose.parallel import in_order
-from facepose.results import NO_FACE
+from facepose.results import INPUT_SHAPE, Box, Face, Pose
 from facepose.viz.overlay import annotated, prediction_sheet
-from scripts.webcam import cases, sources
+from scripts.webcam import cases, scores, sources
 from scripts.webcam.cases import Case
+from scripts.webcam.scores import Result, Score
 
-Result = tuple[Case, facepose.Face | None]
+# A title, its cases, and the figures that are made of them.
+Trial = tuple[str, Iterable[Case], dict[str, Score]]
 
-_THUMBNAILS = "cmu/trainset/all_train.list"
-
-
-def answered(model: facepose.Model, asked: Iterable[Case]) -> list[Result]:
-    listed = list(asked)
-    found = in_order(lambda case: model.predict(case.pixels), listed)
-    return [
-        (case, faces[0] if isinstance(faces, list) and faces else None)
-        for case, faces in zip(listed, found, strict=True)
-    ]
-
-
-def given(face: facepose.Face | None) -> str:
-    return face.direction if face else NO_FACE
+WILD = "FairFace on backgrounds"
+_RIGHT = {"plain cases right": scores.right}
+_NO_FACE = {"no face": scores.right}
+_FOUND = {"found": scores.found}
+_ANGLES = {"rotation error": scores.rotation, "yaw, pitch, roll": scores.angles}
+_ALL = _FOUND | _RIGHT | _ANGLES
+_LEVEL = Face("straight", 1, {}, Box(0, 0, 1, 1), Pose(0, 0, 0), np.zeros(INPUT_SHAPE, np.uint8))
 
 
-def directions(title: str, results: list[Result], sheets: Path | None) -> None:
-    right: dict[str, list[bool]] = defaultdict(list)
-    wrong = []
-    for case, face in results:
-        if case.direction:
-            for name in ("all", case.direction):
-                right[name].append(given(face) == case.direction)
-            if given(face) != case.direction:
-                marked = annotated(read_picture(case.pixels), [face] if face else [], 200)
-                wrong.append((marked, given(face), case.direction))
-    shares = (f"{name} {np.mean(hits):.1%} of {len(hits)}" for name, hits in sorted(right.items()))
-    print(f"{title}: {', '.join(shares)}")
-    if sheets and wrong:
-        prediction_sheet(title, wrong[:48]).save(sheets / f"{title}.png")
+def trials(public: Path, part: sources.Part) -> Iterator[Trial]:
+    backgrounds, heads = sources.backgrounds(public, part), sources.heads(public, part)
+    wild = cases.in_the_wild(sources.fairface(public, part), backgrounds)
+    straight = [head for head in heads if cases.as_it_is(head).direction == "straight"]
+    profiles = [head for head in heads if abs(head.pose.yaw) > 55]
+    tilted = (cases.tilted(head, side * 45) for head in straight for side in (-1, 1))
+    hidden = cases.half_hidden(straight, backgrounds[::3])
+    yield WILD, wild, _ALL | {"pitch slope": scores.pitch_slope}
+    yield "Whole heads", map(cases.as_it_is, heads), _ALL
+    yield "Their 64-pixel tight crops", map(cases.tight_crop, heads), _RIGHT
+    yield "Profiles cut by the edge", map(cases.cut_by_the_edge, profiles), _FOUND
+    yield "Half hidden", hidden, _FOUND | {"not read as a turn": scores.no_turn}
+    yield "Tilted 45°", tilted, _FOUND | {"with roll within 10°": scores.roll_within_ten}
+    yield "Upside down", map(cases.upside_down, heads), _NO_FACE
+    yield "Cats, four ways each", cases.nobody_four_ways(sources.cats(public, part)), _NO_FACE
+    yield "Empty scenes", map(cases.nobody, backgrounds), _NO_FACE
+    yield "At 1920×1080", (cases.nobody(b, (1920, 1080)) for b in backgrounds[::2]), _NO_FACE
+    yield "With twelve more hung on them", cases.cluttered(backgrounds), _NO_FACE
+    if part == "test":
+        sitters = sources.pointing(public, part)
+        yield "Real masks", map(cases.in_the_middle, sources.masked(public)), _FOUND
+        yield "Pointing'04", map(cases.as_it_is, sitters), _ALL
+        yield (
+            "Against its named angles",
+            map(cases.as_named, sitters),
+            {"yaw, pitch": scores.angles},
+        )
+        yield "Its level portraits", cases.portraits(sitters), _RIGHT
+        yield "CMU", _labelled(public / "cmu/faces"), _RIGHT
+        yield "CMU at 32×30", _labelled(public / "cmu/trainset/all_train.list"), _RIGHT
 
 
-def angles(title: str, results: list[Result]) -> None:
-    errors = [(f.yaw - c.yaw, f.pitch - c.pitch) for c, f in results if f and f.yaw and f.pitch]
-    yaw, pitch = np.abs(errors).mean(axis=0)
-    plain = np.mean([given(face) == case.direction for case, face in results if case.direction])
-    print(
-        f"{title}: found {len(errors) / len(results):.1%} of {len(results)}, "
-        f"plain cases {plain:.1%}, yaw {yaw:.1f}°, pitch {pitch:.1f}°"
-    )
+def answered(model: facepose.Model, asked: list[Case]) -> list[Result]:
+    found = in_order(lambda case: scores.meant(case, model.predict(case.pixels)), asked)
+    return [(c, f if isinstance(f, Face) else None) for c, f in zip(asked, found, strict=True)]
 
 
-def groups(data: Path, results: list[Result]) -> None:
-    with (data / "fairface" / "groups.csv").open(newline="") as file:
+def groups(public: Path, results: list[Result]) -> Iterator[tuple[str, list[Result]]]:
+    with (public / "fairface" / "groups.csv").open(newline="") as file:
         labels = {row["file"]: (row["gender"], row["race"]) for row in csv.DictReader(file)}
     for group in sorted({name for names in labels.values() for name in names}):
-        angles(f"  {group}", [r for r in results if group in labels[r[0].name]])
+        yield group, [result for result in results if group in labels[result[0].name]]
 
 
-def stretches(model: facepose.Model, data: Path) -> Iterator[tuple[str, float]]:
+def stretches(model: facepose.Model, public: Path) -> Iterator[tuple[str, float]]:
     """Each labelled stretch of the clips, and the share of its frames that are right."""
-    with (data / "videos" / "timeline.csv").open(newline="") as file:
+    with (public / "videos" / "timeline.csv").open(newline="") as file:
         rows = list(csv.DictReader(file))
     for name in dict.fromkeys(row["file"] for row in rows):
         tracker = facepose.Tracker(model)
-        with facepose.open_frames(data / "videos" / name) as frames:
+        with facepose.open_frames(public / "videos" / name) as frames:
             states = [(time, tracker.update(pixels, time)) for pixels, time in frames]
         for row in (row for row in rows if row["file"] == name):
             start, end = float(row["start"]), float(row["end"])
@@ -85,51 +91,52 @@ def stretches(model: facepose.Model, data: Path) -> Iterator[tuple[str, float]]:
             yield f"{name} {start}–{end} s, {row['direction']}", float(np.mean(hits))
 
 
-def thresholds(model: facepose.Model, faces: list[Case], empty: list[Case]) -> None:
-    def best_evidence(case: Case) -> float:
-        return max((face.evidence for face in model.locator.find(case.pixels, -2)), default=-9)
+def save_failures(title: str, results: list[Result], folder: Path) -> None:
+    tiles = []
+    for case, face in results:
+        if scores.given(face) != case.direction if case.direction else not face:
+            marked = annotated(read_picture(case.pixels), [face] if face else [], 160)
+            tiles.append((marked, scores.given(face), case.direction or "a face"))
+    if tiles:
+        prediction_sheet(title, tiles[:48]).save(folder / f"{title}.png")
 
-    on_faces, on_empty = (np.array(list(in_order(best_evidence, some))) for some in (faces, empty))
-    for least in model.locator.thresholds.find + np.arange(-3, 4):
-        found, clean = np.mean(on_faces > least), np.mean(on_empty <= least)
-        print(f"least evidence {least:.1f}: faces found {found:.1%}, empty stays empty {clean:.1%}")
+
+def _labelled(path: Path) -> Iterator[Case]:
+    examples = facepose.load_dataset(path).examples
+    return (Case(e.name, read_picture(e.picture).pixels, e.label) for e in examples)
+
+
+def _row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("data", type=Path, help="the folder that data/README.md describes")
+    parser.add_argument("public", type=Path, help="the folder that data/README.md describes")
+    parser.add_argument("models", nargs="*", default=["webcam"])
     parser.add_argument("--part", choices=("test", "tune"), default="test")
-    parser.add_argument("--model", default="webcam")
-    parser.add_argument("--sheets", type=Path, help="a folder for sheets of the failures")
+    parser.add_argument("--sheets", type=Path, help="a folder for the first model's failures")
     args = parser.parse_args()
-    model, data, sheets = facepose.load(args.model), args.data, args.sheets
-    backgrounds = sources.backgrounds(data, args.part)
-    pasted = list(cases.in_the_wild(sources.fairface(data, args.part), backgrounds))
-    empty = [Case("", pixels, NO_FACE) for pixels in backgrounds]
-    wild = answered(model, pasted)
-    angles("FairFace on backgrounds", wild)
-    angles("  30 to 60 pixels high", [r for r in wild if r[0].height < 60])
-    angles("  60 to 130 pixels high", [r for r in wild if r[0].height >= 60])
-    directions("FairFace, plain cases", wild, sheets)
-    directions("Nobody", answered(model, empty), sheets)
-    if args.part == "tune":
-        return thresholds(model, pasted, list(cases.empty_four_ways(backgrounds)))
-    groups(data, wild)
-    sitters = sources.pointing(data, "test")
-    seated = answered(model, map(cases.as_it_is, sitters))
-    angles("Pointing'04", seated)
-    directions("Pointing'04, plain cases", seated, sheets)
-    directions("Portraits", answered(model, cases.portraits(sitters)), sheets)
-    directions("Tight crops", answered(model, cases.tight_crops(sitters)), sheets)
-    examples = facepose.load_dataset(data / "cmu" / "faces").examples
-    cmu = (Case(e.name, read_picture(e.source).pixels, e.label) for e in examples)
-    directions("CMU", answered(model, cmu), sheets)
-    print("CMU at 32×30:", facepose.evaluate(model, facepose.load_dataset(data / _THUMBNAILS)))
-    for name, share in stretches(model, data):
-        print(f"{name}: {share:.1%}")
-    return None
+    models, by_group = [facepose.load(name) for name in args.models], {}
+    _row("Pictures", "Count", "Figure", *args.models, "No network")
+    for title, made, figures in trials(args.public, args.part):
+        asked = list(made)
+        columns = [answered(model, asked) for model in models]
+        columns.append([(case, _LEVEL) for case in asked])
+        for figure, score in figures.items():
+            _row(title, f"{len(asked):,}", figure, *map(score, columns))
+        if title == WILD:
+            by_group = dict(groups(args.public, columns[0])) if args.part == "test" else {}
+        if args.sheets:
+            save_failures(title, columns[0], args.sheets)
+    if args.part == "test":
+        for clips in zip(*(stretches(model, args.public) for model in models), strict=True):
+            _row(clips[0][0], "", "frames right", *(f"{100 * share:.1f} %" for _, share in clips))
+        _row("Group", "Faces", *_ALL)
+        for group, results in by_group.items():
+            _row(group, f"{len(results):,}", *(score(results) for score in _ALL.values()))
 
 
 if __name__ == "__main__":

@@ -96,4 +96,4 @@ def _smooth_absolute(difference: Array, weights: Array) -> tuple[float, Array]:
 
 def _logistic(logits: Array, targets: Array, weights: Array) -> tuple[float, Array]:
     error = np.vdot(weights, np.logaddexp(0, logits) - targets * logits)
-    return float(error), weights * (sigmoid(logits.copy()) - targets)
+    return float(error), weights * (sigmoid(logits) - targets)

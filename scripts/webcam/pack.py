@@ -16,7 +16,7 @@ from scripts.webcam.train import trained
 
 # Pointing'04's sitters, as its folders and as our labels name them. FairFace names nobody.
 PEOPLE = tuple(f"{word}{number:02}" for word in ("", "Person") for number in range(1, 13))
-# Chosen with `python -m scripts.webcam.measure PUBLIC --part tune`.
+# Chosen with `python -m scripts.webcam.tune`.
 THRESHOLDS = Thresholds(
     find=2.3,
     finder_weight=0.4,
