@@ -24,7 +24,8 @@ MAX_PIXELS = 150_000_000
 # first: Pillow loads all its plug-ins when it reaches one that it has not met.
 _FORMATS = ("JPEG", "PNG", "PPM", "BMP", "GIF", "WEBP", "TIFF", "AVIF", "SUN", "JPEG2000", "TGA")
 _ORIENTATION = ExifTags.Base.Orientation
-# These decoders hold several copies of a picture at once.
+# These decoders hold several copies of a picture at once, and 16-bit colour is twice the size.
+_HUNGRY_PIXELS = MAX_PIXELS // 2
 _HUNGRY_FORMATS = ("WEBP", "JPEG2000")
 # Threads take turns at pictures larger than this, so that memory is needed for only one.
 _LARGE_PIXELS = 30_000_000
@@ -40,7 +41,8 @@ def decoded(source: _File | Image.Image, shorter_side: int | None) -> Picture:
             return Picture(pixels_of(upright, shorter_side), upright.size)
         with _open(source) as file, _identify(file) as image:
             pixels = image.width * image.height
-            if pixels > (limit := MAX_PIXELS // (2 if image.format in _HUNGRY_FORMATS else 1)):
+            limit = _HUNGRY_PIXELS if image.format in _HUNGRY_FORMATS else MAX_PIXELS
+            if pixels > limit:
                 raise FaceposeError(_over(limit))
             with _one_at_a_time if pixels > _LARGE_PIXELS else nullcontext():
                 return _decode(file, image, shorter_side)
@@ -102,7 +104,7 @@ def _identify(file: IO[bytes]) -> ImageFile.ImageFile:
 def _decode(file: IO[bytes], image: ImageFile.ImageFile, shorter_side: int | None) -> Picture:
     if image.format == "PPM" and image.mode in ("L", "I", "RGB"):
         return _netpbm(file, image)
-    stored, has_deep_colour = image.size, image.mode[:3] == "RGB" and ";16" in str(image.tile[:1])
+    stored, has_deep_colour = image.size, _has_deep_colour(image)
     if shorter_side:
         image.draft(None, (shorter_side, shorter_side))
     image.load()  # TIFF turns itself upright here, and drops its tag.
@@ -115,9 +117,21 @@ def _decode(file: IO[bytes], image: ImageFile.ImageFile, shorter_side: int | Non
     return Picture(pixels_of(upright, shorter_side), _turned_size(stored, orientation))
 
 
+def _has_deep_colour(image: ImageFile.ImageFile) -> bool:
+    if image.mode not in ("RGB", "RGBA"):
+        return False
+    tiff = getattr(image, "tag_v2", {})
+    in_planes = tiff.get(ExifTags.Base.PlanarConfiguration) == 2
+    if in_planes and 16 in tiff[ExifTags.Base.BitsPerSample]:  # Pillow and OpenCV garble these.
+        raise FaceposeError("keeps each 16-bit colour in a plane of its own; save it as PNG")
+    return ";16" in str(image.tile[:1])
+
+
 def _deep_colour(file: IO[bytes], shallow: Image.Image) -> Image.Image:
     import cv2
 
+    if shallow.width * shallow.height > _HUNGRY_PIXELS:
+        raise FaceposeError(_over(_HUNGRY_PIXELS))
     Image.Image.close(shallow)  # Frees its memory, and leaves the file open.
     file.seek(0)
     samples = cv2.imdecode(np.frombuffer(file.read(), np.uint8), cv2.IMREAD_UNCHANGED)

@@ -74,8 +74,8 @@ def _over_backdrop(colour: Pixels, alpha: Pixels) -> Pixels:
     # Cameras and screen grabbers pad pixels with a fourth byte of all zeros or all ones.
     if alpha.min() == alpha.max():
         return colour
-    pixels, alpha = np.empty_like(colour), alpha.reshape(alpha.shape + (1,) * (colour.ndim - 2))
-    for rows in bands_of(alpha.shape[0], alpha.shape[1]):
-        cover = alpha[rows].astype(np.uint16)
+    pixels = np.empty_like(colour)
+    for rows in bands_of(*alpha.shape):
+        cover = (alpha[rows, :, None] if colour.ndim == 3 else alpha[rows]).astype(np.uint16)
         pixels[rows] = (colour[rows] * cover + (BACKDROP * (255 - cover) + 127)) // 255
     return pixels

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from facepose import FaceposeError
 from facepose.imaging import samples
 from facepose.imaging.reading import folder_contents, read_picture
 
@@ -38,6 +39,14 @@ def test_working_in_bands_changes_nothing(monkeypatch, mode, shorter_side):
     whole = read_picture(image, shorter_side=shorter_side).pixels
     monkeypatch.setattr(samples, "_BAND_PIXELS", 500)
     assert np.array_equal(read_picture(image, shorter_side=shorter_side).pixels, whole)
+
+
+def test_colours_in_planes_are_refused_and_not_garbled(tmp_path):
+    tifffile = pytest.importorskip("tifffile")
+    planes = np.moveaxis(COLOUR, 2, 0).astype(np.uint16)
+    tifffile.imwrite(tmp_path / "a.tif", planes, photometric="rgb", planarconfig="separate")
+    with pytest.raises(FaceposeError, match="plane"):
+        read_picture(tmp_path / "a.tif")
 
 
 def test_a_pillow_image_is_turned_without_being_changed():
