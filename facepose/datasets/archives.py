@@ -20,6 +20,7 @@ from typing import IO
 
 from facepose.errors import FaceposeError
 from facepose.imaging.folders import is_junk, natural_order
+from facepose.progress import counted
 
 MAX_ENTRIES = 500_000
 MAX_BYTES = 20 * 2**30
@@ -100,8 +101,6 @@ class Unpacker:
 
     def unpack(self, archive: File, name: str | None = None) -> Files:
         """Every file in `archive` but junk, in natural order. `name` is for messages."""
-        from tqdm import tqdm
-
         shown = name or (archive.name if isinstance(archive, Member) else Path(archive).name)
         try:
             with open_file(archive) as file:
@@ -111,11 +110,7 @@ class Unpacker:
                 is_zip = file.read(4) in _ZIP_STARTS
                 file.seek(0)
                 members = self._zip(archive, file, shown) if is_zip else self._tar(file, shown)
-                if self._progress:
-                    members = tqdm(
-                        members, "unpacking", unit=" files", delay=1, leave=False, disable=None
-                    )
-                found = dict(members)
+                found = dict(counted(members, "unpacking", "files", self._progress))
         except Exception as error:  # Each kind of compression has errors of its own.
             raise FaceposeError(f"{name or archive}: {_cause(error)}") from error
         return {path: found[path] for path in sorted(found, key=_tree_order)}

@@ -11,6 +11,7 @@ from facepose.datasets.labelling import Labelling, NeedsOption, Request
 from facepose.datasets.parts import Entry
 from facepose.datasets.shelves import Shelf, class_and_person, shelves_of
 from facepose.labels import direction_of
+from facepose.progress import counted
 
 
 def labels_itself(pictures: Files, others: Files) -> bool:
@@ -66,13 +67,10 @@ def _by_names(shelves: list[Shelf]) -> Labelling:
 
 
 def _by_pose_files(shelves: list[Shelf], mats: Files, request: Request) -> Labelling:
-    from tqdm import tqdm
-
     pairs = [(shelf, path) for shelf in shelves for path in shelf.files if path in mats]
-    hidden = None if request.progress else True
     entries = [
         Entry(public.by_pose_file(shelf.files[path], mats[path]), shelf.part)
-        for shelf, path in tqdm(pairs, "reading labels", delay=1, leave=False, disable=hidden)
+        for shelf, path in counted(pairs, "reading labels", "files", request.progress)
     ]
     for shelf in shelves:
         entries += _strays(shelf, mats.keys() & shelf.files, "has no .mat file beside it")

@@ -65,7 +65,7 @@ def read_index(file: File, place: Place) -> Labelling:
         entries = []
         for row in index["examples"]:
             if row["label"] not in classes and not (row.get("angles") and row["label"] == ""):
-                raise KeyError(row["label"])
+                raise ValueError(f"the label {row['label']!r} is not among its classes")
             picture = place.exact(_text(row["file"]))
             missing = Skipped(f"{row['file']} ({file})", "was not found")
             entries.append(Entry(_example(row, picture) if picture else missing))
@@ -73,7 +73,8 @@ def read_index(file: File, place: Place) -> Labelling:
         flags = bool(index.get("pitch_first")), bool(index["synthetic"])
         return Labelling(entries, "its saved index", target, *flags, tuple(classes))
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
-        raise FaceposeError(f"{file}: is damaged") from error
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise FaceposeError(f"{file}: is damaged: {cause!s:.200}") from error
 
 
 def _labels(example: Example) -> dict[str, Any]:
@@ -88,7 +89,7 @@ def _labels(example: Example) -> dict[str, Any]:
 def _example(row: dict[str, Any], picture: File) -> Example:
     box = Box(*map(_finite, row["box"])) if row.get("box") else None
     if box and min(box.width, box.height) <= 0:
-        raise ValueError(box)
+        raise ValueError("a box has no size")
     angles = [math.nan if angle is None else _finite(angle) for angle in row.get("angles") or ()]
     person = _text(row["person"]) if row["person"] else None
     return Example(
@@ -97,14 +98,14 @@ def _example(row: dict[str, Any], picture: File) -> Example:
 
 
 def _finite(value: float) -> float:
-    if not math.isfinite(value):
-        raise ValueError(value)
+    if not isinstance(value, int | float) or not math.isfinite(value):
+        raise ValueError(f"{value!r} is not a number")
     return float(value)
 
 
 def _text(value: object) -> str:
     if not isinstance(value, str):
-        raise TypeError(value)
+        raise TypeError(f"{value!r} is not text")
     return value
 
 
