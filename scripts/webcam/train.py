@@ -10,12 +10,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 from threadpoolctl import threadpool_limits
-from tqdm import tqdm
 
 import facepose
 from facepose import nn
 from facepose.files import replacing
 from facepose.finding.finder import Finder
+from facepose.progress import progress_bar
 from scripts.webcam.examples import SMALLEST_SEEN, FinderExamples, PoseExamples
 from scripts.webcam.heads import HeadMaker
 from scripts.webcam.mining import false_finds
@@ -84,8 +84,7 @@ def main() -> None:
                 sample=sample,
             )
         mine(160, rng)
-        bar.set_postfix(error=f"{epoch.error:.4f}", refresh=False)
-        bar.update()
+        advance(1, f"error {epoch.error:.4f}")
 
     rng = np.random.default_rng(args.seed)
     if path.exists():
@@ -97,8 +96,8 @@ def main() -> None:
         inherit(network, parent, examples.make(1024, rng)[0])
     for _ in range(12):
         mine(160, rng)
-    bar = tqdm(total=args.epochs, initial=len(trainer.history), unit="epoch")
-    trainer.fit(examples, watch=save_and_mine)
+    with progress_bar(args.kind, args.epochs - len(trainer.history), "epochs") as advance:
+        trainer.fit(examples, watch=save_and_mine)
 
 
 if __name__ == "__main__":

@@ -28,3 +28,19 @@ def test_the_errors_derivative_matches_finite_differences():
         nudged[place] += 1e-7
         slope = (rotations.rotation_error(nudged, wanted, weights)[0] - error) / 1e-7
         assert delta[place] == pytest.approx(slope, abs=1e-5)
+
+
+def test_poses_are_those_of_the_matrices_whatever_the_outputs():
+    outputs = np.random.default_rng(0).normal(size=(20, 6))
+    expected = [Pose.from_matrix(matrix) for matrix in rotations.matrices(outputs)]
+    assert np.array(rotations.poses(outputs)) == pytest.approx(np.array(expected))
+
+
+def test_a_head_leans_by_its_roll_from_the_front_and_by_its_pitch_in_profile():
+    assert rotations.lean(Pose(0, 10, 30)) == pytest.approx(30)
+    assert rotations.lean(Pose(90, 20, 0)) == pytest.approx(20)
+    assert rotations.lean(Pose(90, 20)) == 0
+
+
+def test_the_mean_of_rotations_does_not_jump_where_angles_do():
+    assert rotations.mean([Pose(0, 0, 170), Pose(0, 0, -160)]).roll == pytest.approx(-175)
