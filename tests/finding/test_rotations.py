@@ -37,7 +37,7 @@ def test_poses_are_those_of_the_matrices_whatever_the_outputs():
 
 
 def test_a_head_leans_by_its_roll_from_the_front_and_by_its_pitch_in_profile():
-    assert rotations.lean(Pose(0, 10, 30)) == pytest.approx(30)
+    assert rotations.lean(Pose(20, 0, 0).turned(30)) == pytest.approx(30)
     assert rotations.lean(Pose(90, 20, 0)) == pytest.approx(20)
     assert rotations.lean(Pose(90, 20)) == 0
 
