@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 from facepose.errors import FaceposeError
+from facepose.progress import counted
 from facepose.threads import one_thread
 
 Item = TypeVar("Item")
@@ -18,14 +19,9 @@ def in_order(
 ) -> Iterator[Result | FaceposeError]:
     """Yield each item's result, or its error, as soon as those before it are done.
 
-    `progress` labels a progress bar on standard error.
+    `progress` labels a progress bar on a terminal.
     """
-    results = _results(work, items)
-    if progress:
-        from tqdm import tqdm
-
-        results = tqdm(results, progress, len(items), leave=False, unit="picture", delay=0.5)
-    return results
+    return counted(_results(work, items), progress or "", "pictures", bool(progress), len(items))
 
 
 def _results(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from facepose.cli import options
 from facepose.cli.faces import FACE_COLUMNS, face_cells, face_words
-from facepose.cli.printing import note, say, say_csv, say_json
+from facepose.cli.printing import note, reader_has_left, say, say_csv, say_json
 from facepose.errors import FaceposeError
 from facepose.files import check_output, unused_name
 from facepose.imaging.folders import has_video_suffix
@@ -55,6 +55,8 @@ def run(args: argparse.Namespace) -> int:
             _print_error(file, result, args)
         else:
             _print_faces(file, result, args)
+        if reader_has_left() and not args.draw:
+            break
     return int(bool(said))
 
 

@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
     check_output(args.output, inputs)
     if args.curve:
         check_curve_name(args.curve)
-        check_output(args.curve, inputs)
+        check_output(args.curve, [*inputs, args.data, *args.validate, *args.watch])
     epochs: list[Progress] = []
     with stop_requests(polite=lambda: bool(epochs)) as stop:
         model = train(

@@ -19,6 +19,7 @@ from facepose.inference.framed import Framed, frame_dataset
 from facepose.inference.model import Model
 from facepose.inference.provenance import Provenance
 from facepose.labels import spelt_as
+from facepose.progress import progress_bar
 from facepose.threads import one_thread
 from facepose.training.examples import FeatureExamples, WindowExamples
 from facepose.training.planning import Plan, make_plan
@@ -115,7 +116,6 @@ def fit(
     wanted = _usual_snapshots(epochs, network) if snapshots is None else snapshots
     kept: dict[int, nn.Array] = {}
     curves: list[list[float]] = []
-    bar = _progress_bar(epochs) if progress else None
 
     def after_epoch(epoch: nn.Epoch) -> None:
         if epoch.number in wanted:
@@ -123,20 +123,15 @@ def fit(
         curves.append([_shortfall(model_now(), [one]) for one in watched])
         if watch:
             watch(Progress(epoch, epochs, model_now))
-        if bar:
-            bar.set_postfix_str(f"error {epoch.error:.4f}", refresh=False)
-            bar.update()
+        advance(1, f"error {epoch.error:.4f}")
 
     validate = (lambda _: _shortfall(model_now(), held)) if held else None
-    with one_thread:  # A seed's result then does not depend on the number of cores.
+    # With one BLAS thread, a seed's result does not depend on the number of cores.
+    with one_thread, progress_bar("training", epochs, "epochs", progress) as advance:
         if frozen:
             examples = FeatureExamples(examples, network.part(0, frozen), seed)
         learner = recipe.learner(network.part(frozen), head.error, epochs, seed)
-        try:
-            history = learner.fit(examples, validate, after_epoch, stop)
-        finally:
-            if bar:
-                bar.close()
+        history = learner.fit(examples, validate, after_epoch, stop)
     names = (one.dataset.name for one in watched)
     scores = dict(zip(names, zip(*curves, strict=True), strict=False))
     return replace(model_now(), history=tuple(history), watched=scores, snapshots=kept)
@@ -148,12 +143,6 @@ def _shortfall(model: Model, scored: Sequence[Framed]) -> float:
     evaluation = Evaluation(given, model.classes)
     errors = evaluation.errors
     return errors.get("rotation", fmean(errors.values())) if errors else 1 - evaluation.accuracy
-
-
-def _progress_bar(epochs: int) -> Any:
-    from tqdm import tqdm
-
-    return tqdm(desc="training", total=epochs, unit="epoch", leave=False, mininterval=0.25)
 
 
 def _usual_snapshots(epochs: int, network: nn.Network) -> set[int]:
