@@ -1,4 +1,9 @@
-"""The one exception that facepose raises on purpose."""
+"""The one exception that facepose raises on purpose, and what its messages may say."""
+
+import re
+
+_ADDRESS = re.compile(r"\b([a-z][a-z0-9+]+:/+)(\S*[^\s:])", re.IGNORECASE)
+_SETTING = re.compile(r"[?/&;_][^?/&;_@:]*=")
 
 # Packages that are installed under one name and imported under another.
 _PACKAGES = {
@@ -12,6 +17,18 @@ _PACKAGES = {
 
 class FaceposeError(Exception):
     """Some input could not be used. The message is one line that names it and the cause."""
+
+
+def without_passwords(text: str) -> str:
+    """`text`, with each address in it cut down to its host and path."""
+
+    def public(address: re.Match[str]) -> str:
+        place, *settings = _SETTING.split(address[2])
+        # Such an @ may end a password that holds a =, or be part of one given as a setting.
+        is_unclear = any("@" in setting for setting in settings)
+        return address[1] + ("…" if is_unclear else place.rpartition("@")[2])
+
+    return _ADDRESS.sub(public, text)
 
 
 def missing_library(error: ImportError) -> str | None:

@@ -12,12 +12,12 @@ import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 from facepose import __version__
 from facepose.cli.printing import note, use_utf8
 from facepose.cli.stopping import stop_requests
-from facepose.errors import FaceposeError, missing_library
+from facepose.errors import FaceposeError, missing_library, without_passwords
 
 COMMANDS = {
     "demo": "take an offline tour: predict, train, draw the weights",
@@ -41,6 +41,8 @@ INTERRUPTED = 130
 def main(argv: Sequence[str] | None = None) -> int:
     # Our matrices are small. More BLAS threads would only be started, and spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # With these transforms, Windows can take minutes to open a camera.
+    os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
     warnings.filterwarnings("ignore", module="PIL")
     use_utf8()
     library, notes = logging.getLogger("facepose"), _Notes()
@@ -106,6 +108,9 @@ class _Parser(argparse.ArgumentParser):
     def __init__(self, *args: Any, **settings: Any) -> None:
         super().__init__(*args, **settings)
         self.register("action", None, _StoreOnce)
+
+    def error(self, message: str) -> NoReturn:
+        super().error(without_passwords(message))
 
 
 class _StoreOnce(argparse.Action):

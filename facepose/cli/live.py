@@ -8,14 +8,12 @@ from facepose.cli import options
 from facepose.cli.faces import FACE_COLUMNS, face_cells
 from facepose.cli.printing import note, reader_has_left, say, say_csv, say_json
 from facepose.cli.stopping import stop_requests
-from facepose.cli.watching import add_source, screen_if_possible
+from facepose.cli.watching import add_source, open_source, screen_if_possible
 from facepose.files import check_output
 from facepose.formats.model_file import model_path
 from facepose.inference.directions import Boundaries
 from facepose.live.calibration import Calibration
-from facepose.live.recording import recording
 from facepose.live.screen import QUIT
-from facepose.live.sources import open_frames
 from facepose.live.tracker import HOLD, Tracker
 from facepose.results import State
 
@@ -65,10 +63,12 @@ def run(args: argparse.Namespace) -> int:
     hint = "C: calibrate · Q: quit" if can_calibrate else "Q: quit"
     if args.record or not args.no_window:  # Drawing takes memory that a small computer may lack.
         from facepose.live.preview import labelled, preview
+    if args.record:
+        from facepose.live.recording import recording
     with ExitStack() as stack:
-        frames = stack.enter_context(open_frames(args.source))
-        record = args.record and stack.enter_context(recording(args.record, frames.rate))
-        screen = stack.enter_context(screen_if_possible(args))
+        frames = stack.enter_context(open_source(args, grey=not args.record))
+        record = args.record and stack.enter_context(recording(args.record, frames))
+        screen = stack.enter_context(screen_if_possible(args, frames))
         stop = stack.enter_context(stop_requests())
         if args.csv:
             per_frame = ["frame", "time", "direction", *FACE_COLUMNS]
@@ -79,7 +79,7 @@ def run(args: argparse.Namespace) -> int:
                 record(labelled(pixels, state.face, state.direction), time)
             _print(number, round(time, 3), state, args)
             key = screen and screen.show(
-                preview(pixels, state.face, state.direction, hint, args.mirrored), time
+                preview(pixels, state.face, state.direction, hint, args.mirrored)
             )
             if key == "c" and can_calibrate:
                 tracker.calibrate()

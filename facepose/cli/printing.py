@@ -14,7 +14,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import nullcontext, suppress
 from typing import TextIO
 
-from facepose.errors import FaceposeError
+from facepose.errors import FaceposeError, without_passwords
 from facepose.progress import bars_lifted
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -43,7 +43,7 @@ def say(line: str = "") -> None:
 
 
 def note(line: str) -> None:
-    _write(_printable(line), sys.stderr)
+    _write(_printable(without_passwords(line)), sys.stderr)
 
 
 def say_json(record: object) -> None:

@@ -6,15 +6,14 @@ from pathlib import Path
 
 from facepose.cli import options
 from facepose.cli.printing import note, say
-from facepose.cli.watching import add_source, screen_if_possible
+from facepose.cli.watching import add_source, open_source, screen_if_possible
 from facepose.datasets import Dataset, Example, save_dataset
 from facepose.errors import FaceposeError
 from facepose.files import check_output
-from facepose.live.frames import Frames
 from facepose.live.lesson import USUAL_CLASSES, Lesson
 from facepose.live.preview import preview
 from facepose.live.screen import QUIT, Screen
-from facepose.live.sources import open_frames
+from facepose.live.sources import Frames
 from facepose.live.teaching import teach
 from facepose.live.tracker import Tracker
 
@@ -41,10 +40,10 @@ def run(args: argparse.Namespace) -> int:
         args.usage_error("--examples and --output must be different files")
     for output in filter(None, [args.output, args.examples]):
         check_output(output, [args.source])
-    with open_frames(args.source) as frames, screen_if_possible(args) as screen:
+    with open_source(args) as frames, screen_if_possible(args, frames) as screen:
         lesson = Lesson(args.classes, frames.duration, args.mirrored)
         examples = _capture(frames, lesson, screen, args.mirrored)
-    data = Dataset(args.source, tuple(examples), lesson.classes)
+    data = Dataset(frames.name, tuple(examples), lesson.classes)
     if args.examples:
         save_dataset(data, args.examples)
     for label in set(lesson.classes).difference(example.label for example in examples):
@@ -74,6 +73,6 @@ def _capture(
         if cue.words != spoken:
             note(spoken := cue.words)
         hint = "Q: give up" if face else "No face in view"
-        if screen and screen.show(preview(pixels, face, cue.words, hint, mirrored), time) == QUIT:
+        if screen and screen.show(preview(pixels, face, cue.words, hint, mirrored)) == QUIT:
             raise KeyboardInterrupt
     return examples

@@ -1,55 +1,98 @@
 """Writing frames to a video file that plays in real time."""
 
+import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from fractions import Fraction
 from pathlib import Path
 
-import cv2
+import av
+from av.video.reformatter import VideoReformatter
 
 from facepose.errors import FaceposeError
 from facepose.files import PathLike, replacing
 from facepose.imaging.reading import Pixels
-from facepose.live.video import stored_frames
+from facepose.live.sources import Frames
 
-_CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
+_FORMATS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska", ".avi": "avi"}
+# An MP4 is written in fragments, each with its own index, so that it plays however it ends.
+_SURVIVING = {"movflags": "hybrid_fragmented", "frag_duration": "500000", "flush_packets": "1"}
+_H264 = {"preset": "ultrafast", "tune": "zerolatency", "crf": "20"}
+_TICK = Fraction(1, 90_000)
+_LONGEST_AVI_GAP = 50_000  # frames. AVI stores an empty chunk for each, and FFmpeg limits them.
 
 
 @contextmanager
-def recording(path: PathLike, rate: float) -> Iterator[Callable[[Pixels, float], None]]:
-    """Yield a function of a BGR frame and its time. However the block ends, the frames are kept."""
-    if Path(path).suffix.lower() not in _CODECS:
-        raise FaceposeError(f"{path}: a recording's name must end in one of {' '.join(_CODECS)}")
+def recording(path: PathLike, source: Frames) -> Iterator[Callable[[Pixels, float], None]]:
+    """Yield a function of a BGR frame and its time.
+
+    However the block ends, what was recorded is kept and plays. But a part of a video that can be
+    read again never replaces an earlier file.
+    """
+    if Path(path).suffix.lower() not in _FORMATS:
+        raise FaceposeError(f"{path}: a recording's name must end in one of {' '.join(_FORMATS)}")
     ending: BaseException | None = None
     with replacing(path) as scratch:
-        recorder = _Recorder(scratch, rate)
+        recorder = _Recorder(scratch, source.rate, str(path))
         try:
-            yield recorder.write
+            try:
+                yield recorder.write
+            finally:
+                recorder.finish()
         except BaseException as error:
             ending = error
-        if not (stored := recorder.finish()):
-            raise ending or FaceposeError(f"{path}: was not recorded: no frames, or a full disk")
+        if not _plays(scratch):
+            raise ending or FaceposeError(f"{path}: was not recorded, since there were no frames")
+        is_whole = source.finished and not ending
+        if not (is_whole or source.is_live) and os.path.exists(path):  # noqa: PTH110
+            cause = ending if isinstance(ending, FaceposeError) else f"{source.name}: was stopped"
+            raise FaceposeError(f"{cause}; the earlier {path} was left as it was")
     if ending:
         raise ending
-    if stored < 0.95 * recorder.written:
-        raise FaceposeError(f"{path}: holds only the start of the recording; the disk may be full")
 
 
 class _Recorder:
-    def __init__(self, path: Path, rate: float) -> None:
-        self._path, self._rate = str(path), round(rate, 2)
-        self._codec = cv2.VideoWriter.fourcc(*_CODECS[path.suffix.lower()])
-        self._writer = cv2.VideoWriter()
-        self.written = 0
+    def __init__(self, path: Path, rate: float, name: str) -> None:
+        self._name, self._converter = name, VideoReformatter()
+        kind = _FORMATS[path.suffix.lower()]
+        self._file = av.open(f"file:{path}", "w", kind, container_options=dict(_SURVIVING))
+        fraction = Fraction(rate).limit_denominator(1001)
+        self._is_avi = kind == "avi"
+        self._stream = self._file.add_stream("h264", fraction, _H264, pix_fmt="yuv420p")
+        self._tick = self._stream.codec_context.time_base = 1 / fraction if self._is_avi else _TICK
+        self._last: int | None = None
 
     def write(self, pixels: Pixels, time: float) -> None:
-        if not self.written:
-            size = pixels.shape[1], pixels.shape[0]
-            self._writer.open(self._path, cv2.CAP_FFMPEG, self._codec, self._rate, size)
-        while self.written <= time * self._rate + 0.5:
-            self._writer.write(pixels)
-            self.written += 1
+        stream, ticks = self._stream, round(time / self._tick)
+        if self._last is None:  # H.264 needs even sides.
+            stream.height, stream.width = (side + side % 2 for side in pixels.shape[:2])
+        else:
+            ticks = max(ticks, self._last + 1)
+        frame = av.VideoFrame.from_ndarray(pixels, "bgr24")
+        frame = self._converter.reformat(frame, stream.width, stream.height, "yuv420p", threads=1)
+        frame.time_base = self._tick
+        fillers = range(self._last or 0, ticks, _LONGEST_AVI_GAP)[1:] if self._is_avi else ()
+        with self._failures_named():
+            for frame.pts in (*fillers, ticks):
+                self._file.mux(stream.encode(frame))
+        self._last = ticks
 
-    def finish(self) -> int:
-        """How many frames the file holds. OpenCV's writer does not report its failures."""
-        self._writer.release()
-        return stored_frames(self._path)
+    def finish(self) -> None:
+        with self._failures_named(), self._file:
+            if self._last is not None:
+                self._file.mux(self._stream.encode())
+
+    @contextmanager
+    def _failures_named(self) -> Iterator[None]:
+        try:
+            yield
+        except av.FFmpegError as error:
+            raise FaceposeError(
+                f"{self._name}: the recording broke off: {error.strerror}"
+            ) from None
+
+
+def _plays(path: Path) -> bool:
+    with suppress(av.FFmpegError, IndexError), av.open(f"file:{path}") as file:
+        return next(file.decode(video=0), None) is not None
+    return False

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-from time import monotonic
 
 import cv2
 
@@ -19,8 +18,6 @@ class NoWindowError(FaceposeError):
 
 
 class Screen:
-    """A window that shows each picture no sooner than its time."""
-
     def __init__(self) -> None:
         if sys.platform == "linux":
             if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
@@ -33,14 +30,12 @@ class Screen:
             cv2.namedWindow(TITLE, cv2.WINDOW_AUTOSIZE | cv2.WINDOW_GUI_NORMAL)
         except cv2.error as error:
             raise NoWindowError("this is a headless build of OpenCV") from error
-        self._start: float | None = None
         self._was_visible = False
 
-    def show(self, picture: Pixels, time: float) -> str:
+    def show(self, picture: Pixels) -> str:
         """Show a BGR picture. Return the key pressed, "" for none, or QUIT if closed."""
-        self._start = self._start or monotonic() - time
         cv2.imshow(TITLE, picture)
-        key = cv2.waitKey(max(round(1000 * (self._start + time - monotonic())), 1))
+        key = cv2.waitKey(1)
         try:
             visible = cv2.getWindowProperty(TITLE, cv2.WND_PROP_VISIBLE) >= 1
         except cv2.error:  # Qt has no properties once its last window is closed.

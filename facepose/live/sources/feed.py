@@ -1,0 +1,163 @@
+"""Frames as they arrive from a camera, a network address or a pipe."""
+
+import logging
+from collections import deque
+from collections.abc import Callable, Iterator
+from time import monotonic, sleep
+
+import numpy as np
+
+from facepose.errors import FaceposeError
+from facepose.live.sources.clock import Clock
+from facepose.live.sources.connection import Connection
+from facepose.live.sources.frames import Frame, Frames
+from facepose.live.sources.reader import NOT_A_VIDEO, Reader, SourceError
+
+# All in seconds.
+PATIENCE = 3.0  # with no frame, before it is a dropout. The first frame may take twice as long.
+RETRY = 0.5  # between attempts to reconnect
+LONGEST_OPENING = 60.0  # Some cameras take most of that on Windows.
+_BLANK_STEP = 0.1  # between the black frames of a dropout
+
+_log = logging.getLogger(__name__)
+
+
+class Feed(Frames):
+    """A live source gives its newest frame. A recording that arrives this way gives every frame.
+
+    During a dropout the frames are black, and `connect` is called until it works again.
+    `opened` is a first connection that has been made already.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        connect: Callable[[], Reader],
+        opened: Reader | None = None,
+        is_pipe: bool = False,
+    ) -> None:
+        self.name, self._connect, self._is_pipe = name, connect, is_pipe
+        self._connection = Connection((lambda: opened) if opened else connect)
+        try:
+            self._first_reader = self._opened()
+        except BaseException:
+            self._connection.close()
+            raise
+        super().__init__(name, self._first_reader)
+        self._clock = Clock(self.rate)
+        self._size: tuple[int, ...] = ()  # height and width
+
+    @property
+    def is_live(self) -> bool:
+        return self._connection.is_live or not self.connected
+
+    def close(self) -> None:
+        self._connection.close(0.5)
+
+    def _opened(self) -> Reader:
+        connection = self._connection
+        if not connection.opens_within(PATIENCE / 2):
+            _log.warning("Waiting for %s to open…", self.name)
+        while not connection.opens_within(RETRY):
+            if not self._is_pipe and monotonic() - connection.heard > LONGEST_OPENING:
+                raise FaceposeError(f"{self.name}: did not open within a minute")
+        if not connection.reader:
+            raise self._named(connection.error)
+        return connection.reader
+
+    def _measure(self) -> float | None:
+        try:
+            return self._connection.duration(self.rate)
+        except SourceError as cause:
+            raise self._named(cause) from cause
+
+    def _frames(self) -> Iterator[Frame]:
+        yield from self._first_frames()
+        given = monotonic()
+        while True:
+            over = self._connection.is_over
+            if over and (self._is_pipe or not (self.is_live or self._broke_off())):
+                break
+            patience = PATIENCE if self.connected else _BLANK_STEP
+            frames = self._next(patience)
+            if not frames and over and not self.connected:
+                sleep(_BLANK_STEP)
+            if frames:
+                self._set_connected(True)
+            elif over or (not self._connection.is_over and self._first_reader.is_live is not False):
+                frames = [self._blank(monotonic() - given)]
+            if frames:
+                given = monotonic()
+                yield from frames
+        if self._connection.error:
+            raise self._named(self._connection.error)
+        self._note_damage(self._first_reader)
+
+    def _first_frames(self) -> list[Frame]:
+        while not (frames := self._next(2 * PATIENCE)):
+            if self._first_reader.is_live:
+                raise FaceposeError(
+                    f"{self.name}: opened but gives no frames; another program may be using it"
+                )
+            if self._connection.is_over:
+                raise self._named(self._connection.error)
+        if self._first_reader.is_live:
+            _log.info("%s gives %s.", self.name, self._mode())
+        return frames
+
+    def _next(self, patience: float) -> list[Frame]:
+        """What the next packets hold, or nothing if no frame comes in time."""
+        connection, deadline = self._connection, monotonic() + patience
+        while (arrivals := connection.take(deadline - monotonic())) and (
+            reader := connection.reader
+        ):
+            # Several packets are taken at once only to reach the newest frame.
+            decoded = deque(
+                (one for packet, _ in arrivals for one in reader.decode(packet)),
+                maxlen=1 if len(arrivals) > 1 else None,
+            )
+            frames = []
+            for time, convert in decoded:
+                if (pixels := convert(self.grey)) is not None:
+                    by_arrival = reader.is_live or (time is None and connection.is_live)
+                    frames.append(
+                        Frame(pixels, self._clock.tick(arrivals[-1].time if by_arrival else time))
+                    )
+                    self._size = pixels.shape[:2]
+            if frames or monotonic() > deadline:
+                return frames
+        return []
+
+    def _broke_off(self) -> bool:
+        return self._first_reader.is_live is None and self._connection.error is not None
+
+    def _blank(self, pause: float) -> Frame:
+        self._set_connected(False)
+        connection = self._connection
+        limit = (
+            RETRY if connection.is_over else 2 * PATIENCE if connection.reader else LONGEST_OPENING
+        )
+        if not self._is_pipe and monotonic() - connection.heard > limit:
+            connection.close()
+            self._connection = Connection(self._connect)
+        black = np.zeros(self._size if self.grey else (*self._size, 3), np.uint8)
+        return Frame(black, self._clock.skip(pause))
+
+    def _set_connected(self, connected: bool) -> None:
+        if connected and not self.connected:
+            _log.warning("%s is back.", self.name)
+        if self.connected and not connected:
+            remedy = "Waiting for more" if self._is_pipe else "Trying to reconnect"
+            _log.warning("%s has dropped out. %s…", self.name, remedy)
+        self.connected = connected
+
+    def _mode(self) -> str:
+        height, width = self._size
+        return f"{width}x{height} at {self.rate:.4g} frames a second"
+
+    def _named(self, error: Exception | None) -> Exception:
+        if error and not isinstance(error, SourceError):
+            return error
+        named = FaceposeError(f"{self.name}: {error or NOT_A_VIDEO}")
+        named.__cause__ = error
+        return named

@@ -1,0 +1,45 @@
+"""Standard input or a named pipe, as a file for FFmpeg to read."""
+
+import io
+import shutil
+import tempfile
+from typing import IO, cast
+
+from facepose.live.sources.reader import STANDARD_INPUT, SourceError
+
+_HEAD = 512  # bytes
+
+
+def open_pipe(path: str) -> IO[bytes]:
+    """Wait for the first bytes. An MP4 whose index comes last is copied to a temporary file."""
+    try:
+        pipe = _Pipe(0, closefd=False) if path == STANDARD_INPUT else _Pipe(path)
+        if pipe.seekable():
+            return pipe
+        head = pipe.look_ahead(_HEAD)
+        if not head:
+            raise SourceError("is empty")
+        if head[4:8] != b"ftyp" or b"moov" in head:
+            return pipe
+        copy = tempfile.TemporaryFile()  # noqa: SIM115 (the reader keeps it)
+        with pipe:
+            shutil.copyfileobj(pipe, copy)
+        copy.seek(0)
+        return cast(IO[bytes], copy)
+    except OSError as error:
+        raise SourceError(f"cannot be read: {error.strerror}") from None
+
+
+class _Pipe(io.FileIO):
+    """Unbuffered, since a buffered file would wait for a whole block of a slow stream."""
+
+    _ahead = b""
+
+    def look_ahead(self, size: int) -> bytes:
+        while len(self._ahead) < size and (more := super().read(size)):
+            self._ahead += more
+        return self._ahead
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        ahead, self._ahead = self._ahead, b""
+        return ahead or super().read(size)

@@ -1,0 +1,207 @@
+"""Video files, pipes and network streams, read by FFmpeg through PyAV."""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO, Any, Self, cast
+
+import av
+import cv2
+import numpy as np
+from av.video.reformatter import VideoReformatter
+
+from facepose.imaging.reading import Pixels
+from facepose.live.sources.pipes import open_pipe
+from facepose.live.sources.reader import (
+    NETWORK_PATIENCE,
+    NOT_A_VIDEO,
+    Decoded,
+    Packet,
+    SourceError,
+    VideoReader,
+    believable_rate,
+    shown_width,
+)
+
+_LIMITS = {"max_pixels": str(8192 * 8192)}
+# A playlist that is named as a video must not reach the network, nor a stream read local files.
+_LOCAL = {"protocol_whitelist": "file"}
+_NETWORK = {
+    "protocol_whitelist": "http,https,httpproxy,rtp,tcp,tls,udp,crypto,cache",
+    "rtsp_flags": "prefer_tcp",
+    "tls_verify": "1",
+    "read_ahead_limit": "-1",
+}
+_QUICK_START = {"analyzeduration": "200000"}  # microseconds
+_TEXT_CODECS = ("ansi", "bintext", "xbin", "idf")  # FFmpeg would play a text file.
+_TIMELESS = ("mpjpeg", "mjpeg", "jpeg_pipe", "png_pipe", "h264", "hevc")
+_ENDLESS = ("mpjpeg", "rtsp")
+_MOST_FAILURES = 1000  # to read a packet, in a row
+_MOST_PADDING = 4096  # bytes between two packets of a whole file
+
+
+class PyAVReader(VideoReader):
+    def __init__(
+        self,
+        source: str | IO[bytes],
+        fps: float | None,
+        options: dict[str, str],
+        timeout: float | None = None,
+    ) -> None:
+        super().__init__()
+        try:
+            self._container = av.open(
+                source, "r", options=options | _LIMITS, metadata_errors="replace", timeout=timeout
+            )
+        except (av.FFmpegError, OSError) as error:
+            raise SourceError(_cause(error)) from None
+        stream = self._stream = self._pictures()
+        self._codec, self._converter = stream.codec_context, VideoReformatter()
+        self._codec.options, self._codec.thread_count = dict(_LIMITS), 1
+        self._format, self._tick = self._container.format.name, float(stream.time_base or 0)
+        self._is_timeless = self._format in _TIMELESS
+        self._origin, self._latest = (stream.start_time or 0) * self._tick, 0.0
+        self._pixel_aspect = float(stream.sample_aspect_ratio or 1)
+        self._matrix = [1, 0, 0, 0, 1]
+        rate = (fps if self._is_timeless else stream.average_rate) or stream.guessed_rate
+        self.rate = believable_rate(float(rate or 0))
+        self.stated_duration = None if self._is_timeless else self._stated_duration()
+
+    @classmethod
+    def of_file(cls, path: Path, fps: float | None) -> Self:
+        reader = cls(f"file:{path}", fps, _LOCAL)
+        # Each thread holds a frame back, which only a file can afford.
+        reader._codec.thread_type, reader._codec.thread_count = "AUTO", min(os.cpu_count() or 1, 4)
+        return reader
+
+    @classmethod
+    def of_pipe(cls, path: str, fps: float | None) -> Self:
+        pipe = open_pipe(path)
+        reader = cls(pipe, fps, _LOCAL | _QUICK_START)
+        reader.is_live = False if pipe.seekable() else None
+        return reader
+
+    @classmethod
+    def of_address(cls, address: str, fps: float | None) -> Self:
+        options = _NETWORK | _QUICK_START | _certificates(address)
+        reader = cls(address, fps, options, NETWORK_PATIENCE)
+        if not reader._has_an_end():
+            reader.is_live = reader._format in _ENDLESS or None
+        elif "mp4" in reader._format:  # Its index may come last, from a server that cannot seek.
+            reader.close()
+            reader = cls(f"cache:{address}", fps, options, NETWORK_PATIENCE)
+        return reader
+
+    def packets(self) -> Iterator[Packet]:
+        reached, skipped, position, previous = 0.0, False, None, None
+        for packet in self._demuxed():
+            if packet.pts is not None or packet.dts is not None:
+                ticks = max(packet.pts or 0, packet.dts or 0) + (packet.duration or 0)
+                reached = max(reached, ticks * float(packet.time_base))
+            if packet.pos is not None:
+                skipped |= position is not None and packet.pos - position > _MOST_PADDING
+                position = packet.pos + packet.size
+            if packet.stream_index != self._stream.index or not packet.size:
+                continue
+            time = self._seconds(packet.dts)
+            # Matroska passes over damage without a word, but leaves a gap in both bytes and time.
+            gap = time is not None and previous is not None and time - previous > 1.5 / self.rate
+            if packet.is_corrupt or (skipped and gap and "matroska" in self._format):
+                self.damage.append(previous or 0)
+            skipped, previous = False, time
+            yield Packet(packet, packet.size, time, packet.is_keyframe, not packet.is_discard)
+        yield Packet(None, 0, is_key=False, is_shown=False)  # for the frames that are held back
+        stated = self.stated_duration
+        if stated and reached + 0.3 + 1 / self.rate < 0.98 * stated:
+            raise SourceError(f"is cut short: it ends at {reached:.1f} of {stated:.1f} s")
+
+    def decode(self, packet: Packet) -> list[Decoded]:
+        try:
+            frames = self._codec.decode(packet.content)
+        except av.FFmpegError:
+            self.damage.append(self._latest)
+            return []
+        decoded = []
+        for frame in frames:
+            time = self._seconds(frame.best_effort_timestamp)
+            self._latest = self._latest + 1 / self.rate if time is None else time
+            if frame.is_corrupt:
+                self.damage.append(self._latest)
+            decoded.append(Decoded(time, partial(self._pixels, frame)))
+        return decoded
+
+    def close(self) -> None:
+        self._container.close()
+
+    def _pictures(self) -> av.VideoStream:
+        streams = self._container.streams
+        for stream in cast(list[av.VideoStream], [streams.best("video"), *streams.video]):
+            is_cover = stream and stream.disposition & av.stream.Disposition.attached_pic
+            if stream and stream.codec_context and not is_cover and stream.name not in _TEXT_CODECS:
+                return stream
+        cause = "holds only sound" if streams.audio and not streams.video else NOT_A_VIDEO
+        self.close()
+        raise SourceError(cause)
+
+    def _stated_duration(self) -> float | None:
+        # FFmpeg shortens an AVI's duration to fit what is left of the file.
+        ticks = self._stream.frames if self._format == "avi" else self._stream.duration
+        return (ticks or 0) * self._tick or (self._container.duration or 0) / av.time_base or None
+
+    def _has_an_end(self) -> bool:
+        return bool(self._container.size or self.stated_duration)
+
+    def _demuxed(self) -> Iterator[Any]:
+        failures = 0
+        while failures < _MOST_FAILURES:
+            try:
+                for packet in self._container.demux():
+                    failures = 0
+                    yield packet
+                return
+            except av.InvalidDataError:
+                failures += 1
+                self.damage.append(self._latest)
+            except (av.FFmpegError, OSError) as error:
+                raise SourceError(_cause(error)) from None
+
+    def _seconds(self, ticks: int | None) -> float | None:
+        return None if ticks is None or self._is_timeless else ticks * self._tick - self._origin
+
+    def _pixels(self, frame: av.VideoFrame, grey: bool) -> Pixels:
+        if (matrix := frame.side_data.get("DISPLAYMATRIX")) is not None:
+            self._matrix = np.frombuffer(bytes(matrix), np.int32).tolist()
+        width, layout = shown_width(frame.width, self._pixel_aspect), "gray" if grey else "bgr24"
+        converted = self._converter.reformat(frame, width, format=layout, threads=1)
+        return _upright(np.ascontiguousarray(converted.to_ndarray()), self._matrix)
+
+
+def _upright(pixels: Any, matrix: list[int]) -> Pixels:
+    """A display matrix shows the pixel (x, y) at (ax + cy, bx + dy): a turn, a mirror or both."""
+    a, b, _, c, d = matrix[:5]
+    if abs(b) > abs(a):
+        pixels, a, d = cv2.transpose(pixels), c, b
+    if a < 0:
+        pixels = cv2.flip(pixels, 1)
+    return cast(Pixels, cv2.flip(pixels, 0) if d < 0 else pixels)
+
+
+def _certificates(address: str) -> dict[str, str]:
+    if not address.startswith(("https", "rtsps")):
+        return {}
+    import ssl
+
+    trusted = ssl.get_default_verify_paths().cafile
+    return {"ca_file": trusted} if trusted else {}
+
+
+def _cause(error: Exception) -> str:
+    """Never the error's own text, which holds the address and so its password."""
+    if isinstance(error, av.InvalidDataError | EOFError):
+        return NOT_A_VIDEO
+    if isinstance(error, av.ExitError):
+        return f"gave no answer for {NETWORK_PATIENCE:g} s"
+    if isinstance(error, av.HTTPUnauthorizedError):
+        return "refused the user name or password"
+    return f"cannot be read: {getattr(error, 'strerror', None)}"

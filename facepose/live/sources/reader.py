@@ -1,0 +1,81 @@
+"""Reading a source in three steps, so that a frame that will be dropped costs almost nothing."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from time import monotonic
+from typing import Any, NamedTuple, Self
+
+from facepose.errors import FaceposeError
+from facepose.imaging.reading import Pixels
+
+STANDARD_INPUT = "-"
+NOT_A_VIDEO = "is not a video that can be read, or is cut short"
+USUAL_RATE = 30.0
+NETWORK_PATIENCE = 10.0  # seconds
+
+
+class SourceError(FaceposeError):
+    """Gives only the cause. Whoever catches it knows the source's name."""
+
+
+class Packet(NamedTuple):
+    """A frame as it is stored."""
+
+    content: Any
+    size: int  # bytes
+    time: float | None = None  # seconds from any origin, if the source states it
+    is_key: bool = True  # whether decoding can start here
+    is_shown: bool = True  # A trimmed clip stores frames that only serve to decode others.
+
+
+class Decoded(NamedTuple):
+    time: float | None
+    pixels: Callable[[bool], Pixels]  # Given True, grey; otherwise BGR. Upright in either case.
+
+
+class Reader(ABC):
+    """`packets` and `decode` may run on two different threads."""
+
+    rate = USUAL_RATE
+    stated_duration: float | None = None
+    is_live: bool | None = False  # None if only the pace at which packets arrive can tell
+
+    def __init__(self) -> None:
+        self.began = monotonic()
+        self.damage: list[float] = []  # the times at which frames were lost
+
+    @abstractmethod
+    def packets(self) -> Iterator[Packet]: ...
+
+    @abstractmethod
+    def decode(self, packet: Packet) -> list[Decoded]: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+class VideoReader(Reader):
+    """Reads encoded video. `fps` is the rate of a bare stream, which stores no times."""
+
+    @classmethod
+    @abstractmethod
+    def of_file(cls, path: Path, fps: float | None) -> Self: ...
+
+    @classmethod
+    @abstractmethod
+    def of_pipe(cls, path: str, fps: float | None) -> Self: ...
+
+    @classmethod
+    @abstractmethod
+    def of_address(cls, address: str, fps: float | None) -> Self: ...
+
+
+def believable_rate(stated: float | None) -> float:
+    """Browsers' recordings state their clock's 1000 ticks a second."""
+    return float(stated) if stated and 0 < stated <= 240 else USUAL_RATE
+
+
+def shown_width(width: int, pixel_aspect: float | None) -> int:
+    """How wide a player shows a frame whose pixels are not square."""
+    return max(round(width * pixel_aspect), 1) if pixel_aspect and 0.2 < pixel_aspect < 5 else width
