@@ -16,9 +16,10 @@ def new_network(recipe: Recipe, head: Head, seed: int) -> nn.Network:
             raise FaceposeError("tied weights need classes that are directions, in mirror pairs")
         layers = nn.mirrored(layers, twins)
     network = nn.Network.initialised((*INPUT_SHAPE, 1), layers, seed)
-    if not recipe.contrast and len(layers) > 1 and _can_die(layers[0]):
+    first = next(i for i, parameters in enumerate(network.parameters) if parameters)
+    if not recipe.contrast and first < len(layers) - 1 and _can_die(layers[first]):
         # Plain pixels are all positive, so a unit whose weights sum below zero would never be on.
-        w, bias, *_ = network.parameters[0]
+        w, bias, *_ = network.parameters[first]
         w -= w.mean(axis=0)
         bias[:] = 1
     return network
