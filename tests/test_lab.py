@@ -1,15 +1,24 @@
 """Each experiment's lesson holds for several seeds."""
 
+from functools import cache
 from statistics import fmean
 
 import pytest
 
+from facepose import drawn_heads
 from facepose.lab import EXPERIMENTS, experiment
 from tests.scenes import json_lines
+
+DRAWN_HEADS = cache(drawn_heads)
 
 
 def runs(name):
     return [experiment(name).run(seed).measured for seed in range(3)]
+
+
+@pytest.fixture(autouse=True)
+def heads_are_drawn_once(monkeypatch):
+    monkeypatch.setattr("facepose.lab.heads.drawn_heads", DRAWN_HEADS)
 
 
 def test_gates():

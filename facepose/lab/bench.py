@@ -25,10 +25,6 @@ class Result(NamedTuple):
     measured: dict[str, Any]  # plain values, or dictionaries of them
 
 
-def floats(values: ArrayLike) -> nn.Array:
-    return np.asarray(values, np.float32)
-
-
 def accuracy(network: nn.Network, examples: nn.FixedExamples) -> float:
     """The share of examples whose highest output is their highest target."""
     return float(np.mean(network(examples.inputs).argmax(1) == examples.targets.argmax(1)))
@@ -62,7 +58,7 @@ def regions(
 ) -> None:
     """Colour the square from −`reach` to `reach` by the `answer` for each point (n, 2) in it."""
     line = np.linspace(-reach, reach, 200)
-    points = floats(np.stack(np.meshgrid(line, line), axis=-1).reshape(-1, 2))
+    points = np.stack(np.meshgrid(line, line), axis=-1).reshape(-1, 2)
     answers = np.reshape(answer(points), (200, 200))
     style = {"cmap": "coolwarm", "alpha": 0.3, "interpolation": "nearest", **style}
     axes.imshow(answers, origin="lower", extent=(-reach, reach) * 2, **style)

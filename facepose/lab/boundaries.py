@@ -1,9 +1,9 @@
-"""Curved decision regions, on made-up vowels.
+"""Sigmoid hidden units give curved decision boundaries.
 
-Each sound is a point given by its two formants, and each vowel is a bent cloud of them. With one
-unit for each vowel the borders are straight. Stacking linear units gains nothing, because a linear
-function of a linear function is still linear. The same stack with squashing units bends its
-borders round the clouds.
+The task is to tell eight made-up vowels apart from two measurements of each sound (its formants).
+With no hidden layer, the boundaries between the vowels are straight lines. A hidden layer of
+linear units changes nothing, because a linear function of a linear function is still linear. With
+sigmoid hidden units, the boundaries curve to follow the data.
 """
 
 from typing import Annotated
@@ -11,7 +11,7 @@ from typing import Annotated
 import numpy as np
 
 from facepose import nn
-from facepose.lab.bench import Result, Setting, accuracy, floats, panels, regions
+from facepose.lab.bench import Result, Setting, accuracy, panels, regions
 
 WORDS = ("heed", "hid", "head", "had", "hod", "hawed", "hood", "who'd")
 
@@ -22,7 +22,7 @@ def vowels(count: int, rng: np.random.Generator) -> nn.FixedExamples:
     angle = 2 * np.pi * vowel / len(WORDS) + 2.2 * voice
     points = (0.5 + 1.5 * voice) * np.array([np.cos(angle), np.sin(angle)])
     points += rng.normal(0, 0.06, points.shape)
-    return nn.FixedExamples(floats(points.T), floats(np.eye(len(WORDS))[vowel]))
+    return nn.FixedExamples(points.T, np.eye(len(WORDS))[vowel])
 
 
 def run(

@@ -1,9 +1,10 @@
-"""The 8×3×8 network invents a code.
+"""The 8×3×8 network learns its own code in the hidden layer.
 
-The network must repeat which of its eight inputs is on, through only three hidden units. Nobody
-tells it how, and it gives each input a pattern of its own, much like counting in binary. The book
-shows a run in which the patterns round to eight different three-bit numbers. Not every run does:
-a sigmoid unit can also use values in between, and then two inputs round to the same bits.
+The network must copy its eight inputs, of which one is on, to its outputs through only three
+hidden units. It learns to give each input its own pattern of hidden values, much like a binary
+number. In the book's run, the patterns round to eight different three-bit numbers. That does not
+happen in every run: a sigmoid unit can also use values between 0 and 1, so two different patterns
+may round to the same bits.
 """
 
 from typing import Annotated

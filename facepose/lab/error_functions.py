@@ -1,9 +1,10 @@
-"""Four changes to squared error, each judged by what it is meant to improve.
+"""Four alternatives to plain squared error, and what each improves.
 
-The penalty on large weights keeps them small. Cross-entropy gives better probabilities: squared
-error learns slowly wherever an output is near 0 or 1, though given long enough it gets there too.
-The slope term makes outputs move less when a picture shifts. Tied weights make the answer to a
-mirror image the mirror image of the answer, exactly. None of this promises a higher accuracy.
+Weight decay keeps the weights small. Tangent propagation penalises the slope of the outputs, so
+they change less when a picture shifts. Tied weights make the network treat a picture and its
+mirror image alike, with left and right exchanged. Cross-entropy learns probabilities sooner,
+because the gradient of squared error is small wherever a sigmoid output is near 0 or 1. None of
+the four is sure to raise the accuracy.
 """
 
 from typing import Annotated
@@ -12,7 +13,7 @@ import numpy as np
 
 from facepose import nn
 from facepose.errors import FaceposeError
-from facepose.lab.bench import Result, Setting, accuracy, bars, floats, panels
+from facepose.lab.bench import Result, Setting, accuracy, bars, panels
 from facepose.lab.heads import Data, Faces
 from facepose.labels import mirror_twins
 
@@ -20,9 +21,9 @@ from facepose.labels import mirror_twins
 def probability_errors(seed: int) -> dict[str, float]:
     """One sigmoid unit sees 0 or 1, and should learn the chance of a 1."""
     rng = np.random.default_rng(seed)
-    x = floats(rng.normal(size=(4000, 2)))
-    chance = nn.sigmoid(x @ floats([[3], [-2]]))
-    examples = nn.FixedExamples(x, floats(rng.random(chance.shape) < chance))
+    x = rng.normal(size=(4000, 2))
+    chance = nn.sigmoid(x @ [[3], [-2]])
+    examples = nn.FixedExamples(x, rng.random(chance.shape) < chance)
     found = {}
     for name, error in (("plain", nn.squared_error), ("changed", nn.logistic_cross_entropy)):
         network = nn.Network.initialised((2,), [nn.Dense(1)], seed)
@@ -33,8 +34,8 @@ def probability_errors(seed: int) -> dict[str, float]:
 
 def run(
     seed: int = 0,
-    decay: Annotated[float, Setting("the penalty on large weights", 0, 1)] = 0.002,
-    slopes: Annotated[float, Setting("the weight of the slope term", 0, 100)] = 10.0,
+    decay: Annotated[float, Setting("weight decay: the penalty on large weights", 0, 1)] = 0.002,
+    slopes: Annotated[float, Setting("the weight of tangent propagation", 0, 100)] = 10.0,
     data: Data = None,
 ) -> Result:
     faces = Faces(data, seed)
@@ -65,7 +66,7 @@ def run(
     } | {"error_of_probabilities": probability_errors(seed)}
 
     figure, axes = panels(f"Other error functions: lower is better\n({faces.words})", 2, 2, 4.8)
-    titles = "Penalty on weights", "Slope term", "Tied weights", "Cross-entropy (on points)"
+    titles = "Weight decay", "Tangent propagation", "Tied weights", "Cross-entropy (on points)"
     for ax, title, (name, values) in zip(axes, titles, measured.items(), strict=True):
         bars(ax, values, title, name.replace("_", " "), "{:.3f}")
     networks = zip(("plain", "penalty", "slopes", "tied"), (plain, *changed), strict=True)

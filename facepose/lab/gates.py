@@ -1,10 +1,10 @@
-"""Logic gates: what one unit can represent, and what takes a network.
+"""Logic gates: what one perceptron can represent, and what needs a hidden layer.
 
-A perceptron cuts its inputs with one straight line, which is enough for AND, OR and NOT. No line
-parts the corners of XOR, so there the perceptron rule never converges, while a hidden layer
-succeeds. Any Boolean function can be built without training: one hidden unit recognises each true
-row of its table, and the output is their OR. One unit alone manages 104 of the 256 functions of
-three inputs.
+A perceptron divides its inputs with one straight line. That is enough for AND, OR and NOT. No line
+separates the true cases of XOR from the false ones, so the perceptron rule never converges on it,
+but a network with a hidden layer learns it. Any Boolean function can also be built without
+training: each hidden unit recognises one true row of the truth table, and the output unit is their
+OR. A single unit can represent only 104 of the 256 functions of three inputs.
 """
 
 from itertools import product
@@ -14,19 +14,19 @@ import numpy as np
 
 from facepose import nn
 from facepose.errors import FaceposeError
-from facepose.lab.bench import Result, Setting, floats, panels, regions
+from facepose.lab.bench import Result, Setting, panels, regions
 
 GATES = {"AND": "0001", "OR": "0111", "NOT": "1100", "XOR": "0110"}
 
 
 def signs(table: str) -> nn.Array:
     """True is +1 and false is −1."""
-    return floats([[1 if digit == "1" else -1] for digit in table])
+    return np.array([[1.0 if digit == "1" else -1.0] for digit in table])
 
 
 def truth(table: str) -> nn.FixedExamples:
     rows = product([-1, 1], repeat=len(table).bit_length() - 1)
-    return nn.FixedExamples(floats(list(rows)), signs(table))
+    return nn.FixedExamples(list(rows), signs(table))
 
 
 def built_from(table: str) -> nn.Network:

@@ -8,7 +8,7 @@ from facepose.formats.model_file import shipped_locator
 from facepose.imaging.preparation import Preparation
 from facepose.inference.framed import frame_dataset
 from facepose.inference.framing import Framer
-from facepose.lab.bench import Setting, floats
+from facepose.lab.bench import Setting
 
 Data = Annotated[str | None, Setting("real faces to use in place of drawn heads, such as cmu")]
 
@@ -24,7 +24,7 @@ class Faces:
         self.train, self.test = (
             nn.FixedExamples(
                 Preparation().inputs(framed.windows) - 0.5,
-                floats([[s.example.label == name for name in self.classes] for s in framed.usable]),
+                [[s.example.label == name for name in self.classes] for s in framed.usable],
             )
             for part in folds_by_person(dataset, 2, seed)[0]
             for framed in [frame_dataset(part, Framer(Preparation(), shipped_locator()))]

@@ -1,9 +1,10 @@
-"""Where gradient descent ends, from many starts.
+"""Local minima: gradient descent on XOR from many random starts.
 
-The smallest network that can learn XOR has two hidden units, and some starts leave it in a local
-minimum or on a plateau: those are the flat lines. More weights give more ways down, and nearly
-every start succeeds. Large first weights saturate the units, and most starts stall. Momentum
-gets there sooner, but it rescues fewer starts than the picture of a rolling ball suggests.
+Two hidden units are the fewest that can learn XOR, and some starting weights leave such a network
+stuck in a local minimum or on a plateau. Those runs are the flat red lines. With more hidden units
+there are more directions in which the error can fall, and nearly every run succeeds. Large
+starting weights saturate the units, and most runs stall. Momentum makes the successful runs
+faster, but rescues only a few of the others.
 """
 
 from typing import Annotated
@@ -11,10 +12,10 @@ from typing import Annotated
 import numpy as np
 
 from facepose import nn
-from facepose.lab.bench import Result, Setting, floats, panels
+from facepose.lab.bench import Result, Setting, panels
 
-XOR = nn.FixedExamples(floats([[-1, -1], [-1, 1], [1, -1], [1, 1]]), floats([[0], [1], [1], [0]]))
-SOLVED = 0.01  # one example answered with a shrug of 0.5 costs three times this
+XOR = nn.FixedExamples([[-1, -1], [-1, 1], [1, -1], [1, 1]], [[0], [1], [1], [0]])
+SOLVED = 0.01  # an output of 0.5 on one example costs three times this
 
 # Hidden units, momentum, and the range of the first weights.
 CONDITIONS = {

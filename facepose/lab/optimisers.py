@@ -1,10 +1,11 @@
-"""Eight ways down the same error surface.
+"""Eight optimisers on the same problem.
 
-Each method trains the same small network from the same weights, and may look at the error equally
-often. Momentum and Adam go much further than plain gradient descent. L-BFGS, which also estimates
-the curvature, falls fastest at first, with no rate to choose. Restarts spend what L-BFGS leaves
-over on new starts. The last three use no gradient: a look costs them less, but tells them one
-number where backpropagation gives one for every weight.
+Each optimiser trains the same small network from the same weights, and may evaluate the error the
+same number of times. Momentum and Adam reach a much lower error than plain gradient descent.
+L-BFGS also estimates the curvature, so it falls fastest at first and needs no learning rate.
+Restarts runs L-BFGS again from new weights whenever it converges. Hill climbing, annealing and the
+genetic search use no gradient. Each of their evaluations is cheaper, but gives them one number,
+where backpropagation gives one for every weight.
 """
 
 from importlib import import_module
@@ -14,7 +15,7 @@ from typing import Annotated
 import numpy as np
 
 from facepose import nn
-from facepose.lab.bench import Result, Setting, floats, panels
+from facepose.lab.bench import Result, Setting, panels
 
 STEPPING: dict[str, nn.Optimiser] = {
     "gradient-descent": nn.GradientDescent(0.3),
@@ -35,10 +36,10 @@ def descend(learner: nn.Trainer | nn.Searcher, examples: nn.FixedExamples) -> nn
 def run(
     seed: int = 0,
     hidden: Annotated[int, Setting("units in the hidden layer", 1, 100)] = 8,
-    evaluations: Annotated[int, Setting("looks at the error for each method", 1, 10000)] = 1000,
+    evaluations: Annotated[int, Setting("evaluations of the error for each", 1, 10000)] = 1000,
 ) -> Result:
     points = np.random.default_rng(seed).uniform(-2, 2, (100, 2))
-    hill = nn.FixedExamples(floats(points), floats(np.exp(-(points**2).sum(1, keepdims=True) / 2)))
+    hill = nn.FixedExamples(points, np.exp(-(points**2).sum(1, keepdims=True) / 2))
     import_module("scipy.optimize")  # or the first search would be charged for loading it
 
     figure, (by_count, by_time) = panels("Fitting a round hill: lowest error so far", 1, 2, 5.5)

@@ -1,10 +1,11 @@
-"""Overfitting, two cures for it, and wrong labels.
+"""Overfitting, and how early stopping and weight decay reduce it.
 
-The task is to tell the inside of a circle from the outside, from examples of which some are
-labelled wrongly. Training error falls throughout, but validation error turns and rises as the
-network bends round the wrong labels. Keeping the weights that validated best, or decaying the
-weights, leaves a simpler border that is right more often. Stopped early, a network can be right
-more often than the labels that taught it. The test points have true labels and choose nothing.
+The task is to tell the inside of a circle from the outside, and some of the training labels are
+wrong. The training error keeps falling, but the validation error starts to rise once the network
+begins to fit the wrong labels. Early stopping keeps the weights with the lowest validation error,
+and weight decay keeps the weights small. Both give a simpler boundary that is right more often,
+even more often than the training labels are. The test points have correct labels and play no part
+in training.
 """
 
 from typing import Annotated
@@ -12,13 +13,13 @@ from typing import Annotated
 import numpy as np
 
 from facepose import nn
-from facepose.lab.bench import Result, Setting, accuracy, floats, panels, regions, squared_error
+from facepose.lab.bench import Result, Setting, accuracy, panels, regions, squared_error
 
 
 def circle(count: int, wrong: float, rng: np.random.Generator) -> nn.FixedExamples:
     points = rng.uniform(-2, 2, (count, 2))
     inside = (np.hypot(*points.T) < 1.6) ^ (np.arange(count) < wrong * count)
-    return nn.FixedExamples(floats(points), floats(np.c_[~inside, inside]))
+    return nn.FixedExamples(points, np.c_[~inside, inside])
 
 
 def trained(
@@ -38,7 +39,7 @@ def trained(
 def run(
     seed: int = 0,
     wrong: Annotated[float, Setting("the share of labels that are wrong", 0, 0.5)] = 0.2,
-    decay: Annotated[float, Setting("the penalty on large weights", 0, 1)] = 0.002,
+    decay: Annotated[float, Setting("weight decay: the penalty on large weights", 0, 1)] = 0.002,
     epochs: Annotated[int, Setting("passes over the examples", 1, 10000)] = 1200,
 ) -> Result:
     rng = np.random.default_rng(seed)
@@ -63,10 +64,10 @@ def run(
         ax.set_ylabel("$x_2$")
     axes[3].plot(np.c_[errors, checks], label=["training", "validation"])
     axes[3].axvline(checks.argmin(), color="0.5", linestyle=":", label="stop here")
-    axes[3].set(title="The errors part", xlabel="epoch", ylabel="squared error")
+    axes[3].set(title="Validation error turns upwards", xlabel="epoch", ylabel="squared error")
     sizes = [abs(trainer.network.weights) for trainer in runs.values()]
     axes[4].boxplot(sizes, tick_labels=["to the end", "stopped", "decay"], sym=".")
-    axes[4].set(title="Overfitting takes large weights", ylabel="size of each weight")
+    axes[4].set(title="Overfitting needs large weights", ylabel="size of each weight")
     axes[5].plot(list(tolerance), list(tolerance.values()), "o-", label="network, stopped early")
     axes[5].plot(list(tolerance), [1, 0.9, 0.8, 0.7, 0.6], ":", label="its training labels")
     axes[5].set(title="Wrong labels", xlabel="labels wrong", ylabel="share right")

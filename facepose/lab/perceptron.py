@@ -1,9 +1,10 @@
-"""The perceptron rule against the delta rule.
+"""The perceptron rule compared with the delta rule.
 
-Where a line parts the classes, the perceptron rule finds one and stops. Where none does, it never
-settles. The delta rule goes to the least squared error either way, which is not always the fewest
-mistakes. Its error is a bowl with one minimum: steps on the whole set cross the contours squarely,
-and steps on single examples stagger to nearly the same place.
+If a line can separate the two classes, the perceptron rule finds one and stops. If no line can, it
+never settles. The delta rule reaches the least squared error in both cases, though that does not
+always give the fewest mistakes. Its error surface is a bowl with one minimum. Gradient descent on
+the whole set goes smoothly down it. Stochastic gradient descent, which updates after each example,
+wanders a little and ends in nearly the same place.
 """
 
 from typing import Annotated
@@ -11,7 +12,7 @@ from typing import Annotated
 import numpy as np
 
 from facepose import nn
-from facepose.lab.bench import Result, Setting, floats, panels
+from facepose.lab.bench import Result, Setting, panels
 
 
 def two_classes(separable: bool, rng: np.random.Generator) -> nn.FixedExamples:
@@ -23,7 +24,7 @@ def two_classes(separable: bool, rng: np.random.Generator) -> nn.FixedExamples:
         side += rng.normal(0, 0.8, len(side))
     # Each point has an opposite, so the best bias is zero and the bowl can be drawn in two weights.
     points, labels = points[:30], np.sign(side[:30, None])
-    return nn.FixedExamples(floats([*points, *-points]), floats([*labels, *-labels]))
+    return nn.FixedExamples([*points, *-points], [*labels, *-labels])
 
 
 def paths(data: nn.FixedExamples, epochs: int, rate: float, seed: int) -> dict[str, nn.Array]:
@@ -72,7 +73,7 @@ def run(
                 bowl.plot(*path[:, :2].T, ".-", markersize=4, linewidth=1, **style)
                 figures[f"{rule}_from_minimum"] = float(np.linalg.norm(path[-1] - least_squares))
         curve.set(title="Mistakes", xlabel="epoch", ylabel=f"wrong, of {len(data)}")
-        bowl.set(title="The error bowl", xlabel="$w_1$", ylabel="$w_2$", aspect="equal")
+        bowl.set(title="The error surface", xlabel="$w_1$", ylabel="$w_2$", aspect="equal")
         curve.legend()
         bowl.legend(fontsize=8)
     return Result(figure, measured)

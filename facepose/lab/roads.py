@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from facepose import nn
-from facepose.lab.bench import floats
 
 HALF_WIDTH = 2.0
 _LOOK_AHEAD = 9.0
@@ -27,7 +26,7 @@ def views(state: nn.Array, rng: np.random.Generator) -> nn.Array:
     inside = HALF_WIDTH - abs(_ASIDE - _centre(state, _AHEAD))
     road = np.clip(0.5 + inside / (_AHEAD / 16), 0, 1)
     pictures = road * rng.uniform(0.3, 0.7, (len(state), 1, 1)) + rng.normal(0, 0.08, road.shape)
-    return floats(pictures - pictures.mean(axis=(1, 2), keepdims=True))
+    return np.asarray(pictures - pictures.mean(axis=(1, 2), keepdims=True), np.float32)
 
 
 def good_steering(state: nn.Array) -> nn.Array:
@@ -39,7 +38,7 @@ def winding_road(length: float, rng: np.random.Generator) -> nn.Array:
     """The curvature at each step along a new road."""
     along = np.arange(0, length, _STEP)[:, None]
     waves = np.sin(along / rng.uniform(8, 30, 3) + rng.uniform(0, 2 * np.pi, 3))
-    return floats(0.012 * waves.sum(axis=1))
+    return np.asarray(0.012 * waves.sum(axis=1))
 
 
 def drive(
@@ -53,4 +52,4 @@ def drive(
         offsets.append(offsets[-1] + heading * _STEP)
         if abs(offsets[-1]) > HALF_WIDTH:
             break
-    return floats(np.arange(len(offsets)) * _STEP), floats(offsets)
+    return np.arange(len(offsets)) * _STEP, np.array(offsets)

@@ -1,9 +1,9 @@
-"""A series that takes memory to predict.
+"""A recurrent network predicts a series that needs memory.
 
-On most days there is no news. Tomorrow's price follows the last news that there was, good or bad,
-however long ago. A feedforward network that sees only today is lost on quiet days. A window of
-past days helps until the news slides out of it. The recurrent network, trained by
-backpropagation through time, learns to hold the news in its state, even through quiet spells
+On most days there is no news. Tomorrow's price follows the latest news, good or bad, however old
+it is. A feedforward network that sees only today can only guess on days without news. One that
+sees a window of past days does better, until the news is older than the window. The recurrent
+network, trained by backpropagation through time, learns to keep the news in its state, even for
 longer than any series that it was trained on.
 """
 
@@ -13,7 +13,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from facepose import nn
-from facepose.lab.bench import Result, Setting, bars, floats, panels
+from facepose.lab.bench import Result, Setting, bars, panels
 
 
 def series(count: int, days: int, chance: float, rng: np.random.Generator) -> nn.FixedExamples:
@@ -23,7 +23,7 @@ def series(count: int, days: int, chance: float, rng: np.random.Generator) -> nn
     news = happens * rng.choice([-1, 1], (count, days))
     latest = np.maximum.accumulate(happens * np.arange(days), axis=1)
     moves = np.take_along_axis(news, latest, axis=1)
-    return nn.FixedExamples(floats(news[..., None]), floats(moves[..., None]))
+    return nn.FixedExamples(news[..., None], moves[..., None])
 
 
 def last_days(news: nn.Array, window: int) -> nn.Array:

@@ -1,10 +1,10 @@
 """ALVINN: a 960×4×30 network steers a car.
 
-The input is a 30×32 view of a drawn road. Each output stands for one position of the wheel, and
-the target is a hill centred on the right one. Each hidden unit's weights show the edges of the
-roads that excite it, and its outgoing weights show which way it votes. The training views include
-the car off centre and askew, so it knows how to recover. It then drives a road that it has not
-seen, on which a car with its wheel held straight soon comes to grief.
+The input is a 30×32 view of a drawn road. Each output stands for one position of the steering
+wheel, and the targets are highest around the correct one. A hidden unit's input weights show the
+road edges that it responds to, and its output weights show which way it steers. Some training
+views have the car off centre or at an angle, so the network learns to recover. It then drives
+along a new road, which a car with its wheel held straight soon leaves.
 """
 
 from typing import Annotated
@@ -13,7 +13,7 @@ import numpy as np
 
 from facepose import nn
 from facepose.lab import roads
-from facepose.lab.bench import Result, Setting, floats, panels
+from facepose.lab.bench import Result, Setting, panels
 
 WHEEL = np.linspace(-0.12, 0.12, 30)  # the curvature that each output stands for, per metre
 
@@ -21,7 +21,7 @@ WHEEL = np.linspace(-0.12, 0.12, 30)  # the curvature that each output stands fo
 def lessons(count: int, rng: np.random.Generator) -> nn.FixedExamples:
     state = rng.uniform(-1, 1, (count, 3)) * [1.5, 0.15, 0.035]
     hills = np.exp(-(((WHEEL - roads.good_steering(state)[:, None]) / 0.025) ** 2))
-    return nn.FixedExamples(roads.views(state, rng), floats(0.1 + 0.8 * hills))
+    return nn.FixedExamples(roads.views(state, rng), 0.1 + 0.8 * hills)
 
 
 def steering(outputs: nn.Array) -> float:
