@@ -45,9 +45,16 @@ def backdrop(backgrounds: list[Pixels], shape: tuple[int, int], rng: Generator) 
 
 
 def photographs(
-    heads: Sequence[Head], places: Placements, backdrops: Plane, rng: Generator
+    heads: Sequence[Head],
+    places: Placements,
+    backdrops: Plane,
+    rng: Generator,
+    blurred: float = 0.12,
 ) -> Pixels:
-    """(count, rows, columns): each head before its backdrop, at half of the backdrop's size."""
+    """(count, rows, columns): each head before its backdrop, at half of the backdrop's size.
+
+    `blurred` is the share that are out of focus, or moving.
+    """
     count, rows, columns = backdrops.shape
     scale = 2 * places.height / FACE
     cosine, sine = scale * np.cos(places.lean), scale * np.sin(places.lean)
@@ -62,7 +69,7 @@ def photographs(
     for grey in _some(greys, 0.1, rng):  # lit from behind
         cv2.convertScaleAbs(grey, grey, rng.uniform(0.2, 0.6), rng.uniform(0, 25))
     tall = blend(*(stack.reshape(-1, columns) for stack in (backdrops, greys, covers)))
-    for scene in _some(tall.reshape(backdrops.shape), 0.12, rng):  # out of focus, or moving
+    for scene in _some(tall.reshape(backdrops.shape), blurred, rng):
         cv2.blur(scene, (1 + 2 * rng.integers(3, size=2)).tolist(), scene)
     halved = cv2.resize(tall, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     return np.asarray(halved, np.uint8).reshape(count, rows // 2, columns // 2)

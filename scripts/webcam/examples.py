@@ -22,6 +22,7 @@ from facepose.results import INPUT_SHAPE
 from scripts.webcam.camera import Placements, backdrop, photographs, picture_edges, stretches
 from scripts.webcam.canvas import Head, Plane, blank
 from scripts.webcam.heads import HeadMaker
+from scripts.webcam.mining import FalseFinds
 
 EPOCH = 32_768
 PATCH = 48
@@ -44,13 +45,11 @@ class Pool(Generic[T]):
 
 
 class EndlessExamples(ABC):
-    """`false_finds` and `animals` hold canvases of things that a network took for faces."""
-
     shape: tuple[int, int]
+    blurred: float
 
     def __init__(self, maker: HeadMaker) -> None:
-        self.false_finds: list[Plane] = []
-        self.animals: list[Plane] = []
+        self.false_finds = FalseFinds(maker)
         self._heads, self._decoys = Pool(maker.head, 8000, 6), Pool(maker.decoy, 1500, 6)
         self._backdrops = Pool(lambda rng: backdrop(maker.backgrounds, self.shape, rng), 4000, 12)
 
@@ -68,21 +67,22 @@ class EndlessExamples(ABC):
         heads = self._heads.take(int(is_head.sum()), rng)
         others, opaque = self._decoys.take(len(is_head) - len(heads), rng), blank(255)
         for i, kind in enumerate(rng.random(len(others))):
-            if kind < 0.72 and (mined := self.animals if kind < 0.12 else self.false_finds):
-                others[i] = Head(mined[rng.integers(len(mined))], opaque)
+            if kind < 0.76 and (mined := self.false_finds.draw(rng)) is not None:
+                others[i] = Head(mined, opaque)
             elif kind > 0.97:
                 others[i] = Head(opaque, blank())
         return [heads.pop() if wanted else others.pop() for wanted in is_head]
 
     def _photographs(self, heads: list[Head], places: Placements, rng: Generator) -> Pixels:
         backdrops = np.array(self._backdrops.take(len(heads), rng))
-        return exposed(photographs(heads, places, backdrops, rng), rng)
+        return exposed(photographs(heads, places, backdrops, rng, self.blurred), rng)
 
 
 class PoseExamples(EndlessExamples):
     """Targets are the network's eleven outputs, then how much the rotation counts."""
 
     shape = INPUT_SHAPE
+    blurred = 0.12
 
     def make(self, count: int, rng: Generator) -> tuple[Array, Array]:
         windows, targets = self.windows(count, rng)
@@ -91,19 +91,24 @@ class PoseExamples(EndlessExamples):
     def windows(self, count: int, rng: Generator) -> tuple[Pixels, Array]:
         rows, columns = self.shape
         # A settled window has been placed and turned by an earlier look; a rough one has not.
-        kinds = rng.choice(5, count, p=(0.46, 0.26, 0.035, 0.035, 0.21))
+        kinds = rng.choice(5, count, p=(0.47, 0.24, 0.03, 0.03, 0.23))
         settled, rough, fragment, upside_down, other = (kinds == kind for kind in range(5))
         centred = settled | (~rough & (rng.random(count) < 0.5))
         spread = np.where(centred[:, None], (0.025, 0.025, 0.05), (0.09, 0.09, 0.17))
         dx, dy, zoom = rng.normal(0, spread).T
         dx[fragment], dy[fragment], zoom[fragment] = _fragments(int(fragment.sum()), rng)
-        lean = np.where(settled, rng.normal(0, 0.11, count), _leans(count, 0.55, rng))
+        lean = np.where(centred, rng.normal(0, 0.11, count), _leans(count, 0.55, rng))
         lean[upside_down] += math.pi
         height = rows / FACE_WINDOW * np.exp(zoom)
         stretch = stretches(count, rng)
         places = Placements(columns / 2 + dx * rows, rows / 2 + dy * rows, height, lean, stretch)
         heads = self._cast(~other, rng)
         windows = self._photographs(heads, places, rng)
+        for i in np.flatnonzero(rng.random(count) < 0.07):  # a face of a dozen pixels, enlarged
+            few = cv2.resize(
+                windows[i], (int(rng.integers(13, 21)),) * 2, interpolation=cv2.INTER_AREA
+            )
+            windows[i] = cv2.resize(few, (columns, rows))
         for i in np.flatnonzero(rng.random(count) < 0.14):
             top, bottom, left, right = picture_edges(*(p[i] for p in places[:3]), self.shape, rng)
             border = top, rows - bottom, left, columns - right
@@ -122,9 +127,10 @@ class FinderExamples(EndlessExamples):
     """Each cell's targets are 1 (face), 0 (none) or -1 (either will do), then the box."""
 
     shape = PATCH, PATCH
+    blurred = 0.02  # a level of the pyramid is a much reduced picture, so it is sharp
 
     def make(self, count: int, rng: Generator) -> tuple[Array, Array]:
-        kinds = rng.choice(3, count, p=(0.62, 0.05, 0.33))
+        kinds = rng.choice(3, count, p=(0.66, 0.04, 0.3))
         is_face, too_large, other = (kinds == kind for kind in range(3))
         height = np.exp(rng.uniform(math.log(SMALLEST_SEEN - 0.5), math.log(34), count))
         height[too_large] = rng.uniform(60, 110, too_large.sum())

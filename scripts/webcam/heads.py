@@ -50,6 +50,7 @@ class HeadMaker:
         sitters, real = sources.pointing(data, "train"), sources.heads(data, "train")
         self._sitters, self._real = [*map(_cut_out, sitters)], [*map(_whole, real)]
         self._face_lottery, self._real_lottery = Lottery(faces, 0.55), Lottery(real, 0.35)
+        self.upside_down = [photo.pixels[::-1, ::-1].copy() for photo in real]
         self._sitter_lottery = Lottery(sitters, 0.3)
 
     def head(self, rng: Generator) -> Head:
@@ -58,18 +59,20 @@ class HeadMaker:
             head = self._real[self._real_lottery.draw(rng)]
         else:
             head = self._sitter(rng) if kind < 0.3 else self._stranger(rng)
+        # A profile shows little to begin with. Hidden further, it would make clutter into faces.
+        rarity = 1 if abs(head.yaw) < 50 else 2.5
         if rng.random() < 0.09:
-            head = paint.sunglasses(head, rng)
+            head, rarity = paint.sunglasses(head, rng), 1.5 * rarity
         if rng.random() < 0.025:
             head = paint.headset(head, rng)
-        cover = rng.random()
-        if cover < 0.1:
+        cover = rarity * rng.random()
+        if cover < 0.11:
             head = paint.face_mask(head, self._texture(rng), rng)
-        elif cover < 0.19:
-            head = paint.half_hidden(head, self._texture(rng), rng)
-        elif cover < 0.26:
+        elif cover < 0.17:
             head = paint.obstacle(head, self._texture(rng), rng)
-        return relief.hard_light(head, rng) if rng.random() < 0.25 else head
+        elif cover < (0.35 if abs(head.yaw) < 25 else 0.21):
+            head = paint.half_hidden(head, self._texture(rng), rng)
+        return relief.hard_light(head, rng) if rng.random() < 0.24 else head
 
     def decoy(self, rng: Generator) -> Head:
         """A silhouette, an animal, a head from behind, or no head. Its seam is like a face's."""
@@ -142,7 +145,7 @@ class HeadMaker:
 
 def _patch(picture: Pixels, rng: Generator) -> Plane:
     x, y = rng.uniform(0.2, 0.8, 2) * picture.shape[::-1]
-    height = rng.uniform(15, 60)
+    height = rng.uniform(15, 0.8 * len(picture))
     return onto_canvas(picture, Box.around(x, y, height, height), border=cv2.BORDER_REFLECT)
 
 

@@ -1,31 +1,56 @@
-"""Finding the things in the backgrounds that the networks mistake for faces."""
+"""Hard negative mining: collecting the things that the networks mistake for faces."""
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
+from facepose.finding import rotations
 from facepose.finding.finder import Finder
-from facepose.finding.locator import POSE_PREPARATION
+from facepose.finding.locator import Locator
 from facepose.imaging.reading import Pixels
-from facepose.nn import Network
 from scripts.webcam.canvas import Plane, onto_canvas
+from scripts.webcam.heads import HeadMaker
+
+_MOST = 30_000
 
 
-def false_finds(
-    pictures: list[Pixels], finder: Finder, pose: Network | None, count: int, rng: Generator
-) -> list[Plane]:
-    """Canvases of the finder's proposals in `count` of the pictures: the half that it likes best
-    or, given `pose`, the third that that does."""
+class FalseFinds:
+    """Canvases of the latest false finds in backgrounds, in cats and in people upside down."""
+
+    def __init__(self, maker: HeadMaker) -> None:
+        self._maker = maker
+        self._canvases: list[Plane] = []
+
+    def draw(self, rng: Generator) -> Plane | None:
+        return self._canvases[rng.integers(len(self._canvases))] if self._canvases else None
+
+    def mine(self, judge: Finder | Locator, rng: Generator) -> None:
+        def some(pictures: list[Pixels], count: int) -> list[Pixels]:
+            return [pictures[i] for i in rng.integers(len(pictures), size=count)]
+
+        maker = self._maker
+        for pictures in (
+            [_varied(picture, rng) for picture in some(maker.backgrounds, 170)],
+            [_varied(picture, rng) for picture in some(maker.cats, 20)],
+            some(maker.upside_down, 26),
+        ):
+            self._canvases = _most_like_faces(pictures, judge) + self._canvases[:_MOST]
+
+
+def _most_like_faces(pictures: list[Pixels], judge: Finder | Locator) -> list[Plane]:
+    """The finder's best proposals or, for a locator, where the pose network then settles."""
+    finder = judge if isinstance(judge, Finder) else judge.finder
     found = []
-    for index in rng.integers(len(pictures), size=count):
-        picture = _varied(pictures[index], rng)
-        found += [(picture, *proposal) for proposal in finder.propose(picture, -2.6)[:7]]
-    logits = np.array([logit for _, _, logit in found])
-    if pose:
-        windows = np.array([POSE_PREPARATION.around(picture, box) for picture, box, _ in found])
-        logits = pose(POSE_PREPARATION.inputs(windows))[:, 6]
-    best = np.argsort(-logits)[: len(found) // (3 if pose else 2)]
-    return [onto_canvas(*found[i][:2], border=cv2.BORDER_REFLECT) for i in best]
+    for picture in pictures:
+        proposals = finder.propose(picture, -2.6)[:7]
+        if isinstance(judge, Finder):
+            found += [(logit, picture, box, 0.0) for box, logit in proposals]
+            continue
+        looks = judge.looks(picture, [(box, None) for box, _ in proposals])
+        looks = judge.looks(picture, [(look.box, look.pose) for look in looks])
+        found += [(s.evidence, picture, s.box, rotations.lean(s.pose)) for s in looks]
+    found.sort(key=lambda find: -find[0])
+    return [onto_canvas(*find[1:]) for find in found[: len(found) // 3]]
 
 
 def _varied(picture: Pixels, rng: Generator) -> Pixels:

@@ -15,8 +15,8 @@ def _convolution(units: int, size: int = 3, stride: int = 1) -> Convolution:
 
 
 def new_finder(seed: int) -> Network:
-    trunk = [_convolution(12, 5, 2), _convolution(24, 3, 2), _convolution(32, 3, 2)]
-    head = [_convolution(32), _convolution(32), Convolution(4, "linear", 1, initial_range=0.05)]
+    trunk = [_convolution(16, 5, 2), _convolution(32, 3, 2), _convolution(40, 3, 2)]
+    head = [_convolution(40), _convolution(40), Convolution(4, "linear", 1, initial_range=0.05)]
     return Network.initialised((PATCH, PATCH, 1), trunk + head, seed)
 
 

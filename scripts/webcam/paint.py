@@ -127,15 +127,15 @@ def half_hidden(head: Head, texture: Plane, rng: Generator) -> Head:
     """A hand, a cup, a book or a door over up to half of the face, from one side or below."""
     # Of a turned head the back is hidden, since without its front it would be no face.
     side = math.copysign(1, head.yaw if abs(head.yaw) > 25 else rng.normal())
-    angle = math.pi / 2 if rng.random() < 0.25 else math.pi / 2 * (1 - side)
-    angle += rng.normal(0, 0.12)
-    outwards, edge = np.array([math.cos(angle), math.sin(angle)]), rng.uniform(-0.05, 0.2)
+    angle = math.pi / 2 if rng.random() < 0.18 else math.pi / 2 * (1 - side)
+    angle += rng.normal(0, 0.09)
+    outwards, edge = np.array([math.cos(angle), math.sin(angle)]), rng.uniform(-0.07, 0.13)
     kind, mask = rng.random(), blank()
-    if kind < 0.3:
+    if kind < 0.24:
         return _hand(head, *(outwards * (edge + 0.22)), rng)
-    across, down = rng.uniform(0.2, 0.7), rng.uniform(0.3, 1.0)
+    across, down = rng.uniform(0.2, 0.6), rng.uniform(0.35, 0.9)
     u, v = outwards * (edge + across) + rng.normal(0, 0.08) * outwards[::-1]
-    if kind < 0.55:
+    if kind < 0.48:
         oval(mask, u, v, across, down, 255, math.degrees(angle))
     else:
         corners = cv2.boxPoints(
@@ -143,7 +143,7 @@ def half_hidden(head: Head, texture: Plane, rng: Generator) -> Head:
         )
         cv2.fillConvexPoly(mask, np.rint(corners).astype(np.int32), (255,))
     shade = rng.uniform(0, 255) if rng.random() < 0.6 else skin(head) * rng.uniform(0.7, 1.3)
-    thing = _toned(texture, shade, rng.choice((0, 0.2, 1)))
+    thing = _toned(texture, shade, rng.choice((0, 0.2, 1, 1)))
     return head.behind(thing, cv2.GaussianBlur(mask, (3, 3), 0.6))
 
 

@@ -5,6 +5,7 @@ python -m scripts.webcam.train pose PUBLIC WORK --start MODEL --epochs 200
 """
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -15,17 +16,16 @@ import facepose
 from facepose import nn
 from facepose.files import replacing
 from facepose.finding.finder import Finder
+from facepose.finding.pose_codes import ROTATION
 from facepose.progress import progress_bar
 from scripts.webcam.examples import SMALLEST_SEEN, FinderExamples, PoseExamples
 from scripts.webcam.heads import HeadMaker
-from scripts.webcam.mining import false_finds
 from scripts.webcam.networks import finder_error, inherit, new_finder, new_pose, pose_error
 
 KINDS = {
     "finder": (new_finder, FinderExamples, finder_error),
     "pose": (new_pose, PoseExamples, pose_error),
 }
-MOST_FALSE_FINDS, MOST_ANIMALS = 25_000, 2_000
 
 
 def trained(work: Path, kind: str) -> nn.Network:
@@ -61,15 +61,12 @@ def main() -> None:
     trainer = nn.Trainer(network, training, args.seed)
     path = args.work / f"{args.kind}.npz"
 
-    def mine(pictures: int, rng: np.random.Generator) -> None:
-        judge = network.folded(examples.make(256, rng)[0])
-        finder, pose = (
-            (start.finder, judge) if args.kind == "pose" else (Finder(judge, SMALLEST_SEEN), None)
-        )
-        mined = false_finds(maker.backgrounds, finder, pose, pictures, rng)
-        examples.false_finds = (mined + examples.false_finds)[:MOST_FALSE_FINDS]
-        mined = false_finds(maker.cats, finder, pose, pictures // 8, rng)
-        examples.animals = (mined + examples.animals)[:MOST_ANIMALS]
+    def mine(sample: nn.Array, rng: np.random.Generator) -> None:
+        folded = network.folded(sample)
+        if args.kind == "pose":
+            examples.false_finds.mine(replace(start, network=folded, code=ROTATION), rng)
+        else:
+            examples.false_finds.mine(Finder(folded, SMALLEST_SEEN), rng)
 
     def save_and_mine(epoch: nn.Epoch) -> None:
         rng = np.random.default_rng([args.seed, epoch.number, 1])
@@ -83,7 +80,7 @@ def main() -> None:
                 errors=errors,
                 sample=sample,
             )
-        mine(160, rng)
+        mine(sample, rng)
         advance(1, f"error {epoch.error:.4f}")
 
     rng = np.random.default_rng(args.seed)
@@ -95,7 +92,7 @@ def main() -> None:
         parent = start.network if args.kind == "pose" else start.finder.network
         inherit(network, parent, examples.make(1024, rng)[0])
     for _ in range(12):
-        mine(160, rng)
+        mine(examples.make(256, rng)[0], rng)
     with progress_bar(args.kind, args.epochs - len(trainer.history), "epochs") as advance:
         trainer.fit(examples, watch=save_and_mine)
 
