@@ -26,7 +26,7 @@ from facepose.nn import Epoch
 
 FORMAT_VERSION = 2
 MAX_BYTES = 256 * 2**20
-SHIPPED = ("webcam", "textbook")
+SHIPPED = ("webcam", "classic", "textbook")
 
 _HEADS: dict[str, type[Head]] = {head.kind: head for head in (Units, Softmax, Angles, Locating)}
 
