@@ -25,8 +25,9 @@ def save_picture(image: Image.Image, path: PathLike) -> None:
 
 
 def save_animation(frames: Sequence[Image.Image], path: PathLike) -> None:
-    """A looping GIF in grey that rests on its last frame."""
-    first, *rest = (frame.convert("L") for frame in frames)
+    """A looping GIF that rests on its last frame."""
+    palette = frames[-1].quantize(255)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     with replacing(path) as scratch:
         durations = [350] * len(rest) + [2000]
         first.save(scratch, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)

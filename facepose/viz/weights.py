@@ -1,4 +1,4 @@
-"""A model's weights as arrays to look at, and as the book's figure 4.10."""
+"""A model's hidden units as arrays to look at, and as a sheet like the book's figure 4.10."""
 
 import math
 from collections.abc import Sequence
@@ -7,72 +7,188 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
+from facepose.datasets import Dataset
 from facepose.errors import FaceposeError
-from facepose.evaluation.units import unit_images
+from facepose.evaluation.samples import Sample, sample_for
+from facepose.evaluation.units import (
+    first_weighted,
+    has_pixel_weights,
+    is_filters,
+    portraits,
+    roles,
+    unit_images,
+)
 from facepose.files import PathLike
 from facepose.inference.model import Model
 from facepose.nn import Array, Convolution, Network
 from facepose.viz.files import save_animation
-from facepose.viz.weight_sheet import Panel, common_scale, weight_sheet
+from facepose.viz.layout import class_colour, column, headed, page, row, text
+from facepose.viz.weight_sheet import (
+    WIDTH,
+    Mark,
+    Scale,
+    filter_mosaic,
+    filter_tiles,
+    legend,
+    marked_tiles,
+    output_strips,
+)
+
+_MOST_PORTRAITS = 32
+_MARKS = "Under each: how much it matters, the class that it speaks for, and its number."
+
+Data = Dataset | PathLike | None
 
 
 class WeightImages(NamedTuple):
-    """`hidden` has one picture for each unit of the first layer: (units, 30, 32), or
-    (units, size, size) for filters. Row i of `outputs` is the bias of output `output_names[i]`,
-    then its weight from each unit of the last hidden layer."""
+    """`hidden` has a picture for each hidden unit, in the network's order: (units, 30, 32).
+
+    Row i of `outputs` is the bias of output `output_names[i]`, then its weight from each unit of
+    the last hidden layer.
+    """
 
     hidden: Array
     outputs: Array
     output_names: tuple[str, ...]
 
 
-def weight_images(model: Model, epoch: int | None = None) -> WeightImages:
-    """The weights now, or after an `epoch` of which the model has a snapshot."""
-    network = model.network if epoch is None else model.at_epoch(epoch).network
-    w, bias = network.parameters[-1][:2]
-    return WeightImages(unit_images(network), np.vstack([bias, w]).T, model.head.outputs)
+def weight_images(
+    model: Model, epoch: int | None = None, *, data: Data = None, raw: bool = False
+) -> WeightImages:
+    """The first layer's weights now, or after an `epoch` of which the model has a snapshot.
+
+    Where that layer has no weight for each pixel, as in a convolutional model, `hidden` holds the
+    last hidden layer's portraits instead, from -1 (black) to 1. `raw` asks for the filters.
+    """
+    model = model if epoch is None else model.at_epoch(epoch)
+    hidden = unit_images(model.network)
+    if not (raw or has_pixel_weights(model.network)):
+        hidden = portraits(model, sample=sample_for(model, data)).images / np.float32(127.5) - 1
+    w, bias = model.network.parameters[-1][:2]
+    return WeightImages(hidden, np.vstack([bias, w]).T, model.head.outputs)
 
 
-def draw_weights(model: Model, epochs: Sequence[int] = ()) -> Image.Image:
-    """The hidden units as pictures and the outputs as strips: now, or after each of `epochs`."""
-    panels = [_panel(model, epoch) for epoch in epochs] or [_panel(model, None)]
-    if model.locator.network is model.network:
-        finder = model.locator.finder.network
-        panels.append(Panel("Face finder", unit_images(finder), _deeper(finder)))
-    return weight_sheet(_title(model), panels, common_scale(panels))
+def draw_weights(
+    model: Model, epochs: Sequence[int] = (), *, data: Data = None, raw: bool = False
+) -> Image.Image:
+    """The hidden units, those that matter most first: now, or after each of `epochs`.
+
+    Units on the pixels are drawn by their weights, and others by their portraits, which are made
+    from `data` or else from shipped averages of faces. `raw` draws only weights, of every layer.
+    """
+    sheet = _Sheet(model, epochs, data, raw)
+    return page(_title(model), [sheet.panel(epoch) for epoch in epochs] or [sheet.panel()])
 
 
-def animate_weights(model: Model, path: PathLike, epochs: Sequence[int] = ()) -> None:
-    """Write a GIF of the weights forming, from the model's snapshots."""
+def animate_weights(
+    model: Model,
+    path: PathLike,
+    epochs: Sequence[int] = (),
+    *,
+    data: Data = None,
+    raw: bool = False,
+) -> None:
+    """Write a GIF of `draw_weights` during training, from the model's snapshots."""
     if not model.snapshots:
         raise FaceposeError(f"{model.name}: has no snapshots of its training to animate")
-    panels = [_panel(model, epoch) for epoch in epochs or model.snapshots]
-    scale = common_scale(panels)
-    save_animation([weight_sheet(_title(model), [panel], scale) for panel in panels], path)
+    epochs = epochs or list(model.snapshots)
+    sheet = _Sheet(model, epochs, data, raw)
+    save_animation([page(_title(model), [sheet.panel(epoch)]) for epoch in epochs], path)
 
 
-def _panel(model: Model, epoch: int | None) -> Panel:
-    images = weight_images(model, epoch)
-    heading = "Pose network" if model.locator.network is model.network else ""
-    if epoch is not None:
-        heading = f"After {epoch} epoch{'s' * (epoch != 1)}"
-    deeper = _deeper(model.network if epoch is None else model.at_epoch(epoch).network)
-    strips = dict(zip(images.output_names, images.outputs, strict=True))
-    return Panel(heading, images.hidden, deeper, strips)
-
-
-def _deeper(network: Network) -> list[Array]:
-    """The filters of each later convolution: (units, channels, size, size)."""
+def unit_marks(model: Model, layer: int, sample: Sample | None = None) -> list[Mark]:
+    """For the units of a hidden `layer`, those that matter most first."""
+    told = roles(model, layer, sample)
+    shares = told.importance / (told.importance.max() or 1)
     return [
-        w.reshape(layer.size, layer.size, -1, layer.units).transpose(3, 2, 0, 1)
-        for layer, (w, *_) in zip(network.layers[1:], network.parameters[1:], strict=True)
-        if isinstance(layer, Convolution) and layer.size > 1
+        Mark(unit, name, class_colour(name, model.classes), shares[unit])
+        for unit in told.order
+        for name in [told.classes[unit]]
     ]
+
+
+class _Sheet:
+    """All epochs share one grey scale, and the finished model's order of units."""
+
+    def __init__(self, model: Model, epochs: Sequence[int], data: Data, raw: bool) -> None:
+        network = model.network
+        fullest = model.at_epoch(max(epochs)).network if epochs else network
+        self._model, self._sample = model, sample_for(model, data, progress=True)
+        self._first, self._last = first_weighted(network), len(network.layers) - 2
+        self._on_pixels, has_hidden = has_pixel_weights(network), self._first <= self._last
+        self._weights = raw or self._on_pixels
+        deep = self._first < self._last or not self._on_pixels
+        self._portraits = has_hidden and not raw and (deep or data is not None)
+        self._strips = has_hidden and len(network.shapes[-2]) == 1
+        shown = {self._first if self._on_pixels else self._last, self._last} if has_hidden else ()
+        self._marks = {layer: unit_marks(model, layer, self._sample) for layer in shown}
+        self._scale = Scale.fitting(unit_images(fullest))
+        self._output_scale = Scale.fitting(np.vstack(fullest.parameters[-1][:2]))
+
+    def panel(self, epoch: int | None = None) -> Image.Image:
+        model = self._model if epoch is None else self._model.at_epoch(epoch)
+        parts = [] if epoch is None else [text(f"After {epoch} epoch{'s' * (epoch != 1)}", 22)]
+        if self._weights:
+            parts.append(self._draw_weights(model))
+        if self._portraits:
+            parts.append(self._draw_portraits(model))
+        if self._weights and model.locator.network is model.network:
+            parts += [text("Face finder", 22), self._draw_filters(model.locator.finder.network)]
+        return column(parts, 18)
+
+    def _draw_weights(self, model: Model) -> Image.Image:
+        units = self._draw_units(model) if self._on_pixels else self._draw_filters(model.network)
+        units = column([units, legend(self._scale)], 14)
+        if not self._strips:
+            return units
+        _, outputs, names = weight_images(model, raw=True)
+        order = [mark.unit for mark in self._marks[self._last]]
+        strips = output_strips(dict(zip(names, outputs, strict=True)), order, self._output_scale)
+        beside = units.width + strips.width < WIDTH + 300
+        return row([units, strips], 40) if beside else column([units, strips], 18)
+
+    def _draw_units(self, model: Model) -> Image.Image:
+        shades = self._scale.shades(unit_images(model.network))
+        if marks := self._marks.get(self._first):
+            tiles = marked_tiles(shades, marks)
+            return headed("Hidden units: the weight from each pixel", tiles, _MARKS)
+        names = model.head.outputs
+        marks = [Mark(unit, name, class_colour(name, names), 1) for unit, name in enumerate(names)]
+        return headed("Outputs: the weight from each pixel", marked_tiles(shades, marks))
+
+    def _draw_filters(self, network: Network) -> Image.Image:
+        first = filter_tiles(unit_images(network), self._scale)
+        deeper = [
+            filter_mosaic(number, _filters(layer, parameters[0]), self._scale)
+            for number, (layer, parameters) in enumerate(
+                zip(network.layers, network.parameters, strict=True), 1
+            )
+            if number > self._first + 1 and isinstance(layer, Convolution) and layer.size > 1
+        ]
+        parts = [headed(f"Layer {self._first + 1}: each unit's weights", first)]
+        return column([*parts, row(deeper, 24)] if deeper else parts, 18)
+
+    def _draw_portraits(self, model: Model) -> Image.Image:
+        marks = self._marks[self._last]
+        images = portraits(model, self._last, self._sample).images
+        which = f"the {_MOST_PORTRAITS} that matter most of the {len(marks)} units"
+        return headed(
+            f"Portraits of {which if len(marks) > _MOST_PORTRAITS else 'the units'} "
+            "in the last hidden layer",
+            marked_tiles(images, marks[:_MOST_PORTRAITS], smooth=True),
+            f"Not weights: each is the mean of {self._sample.words} that excite the unit most.",
+            _MARKS,
+        )
+
+
+def _filters(layer: Convolution, w: Array) -> Array:
+    """(units, channels, size, size)."""
+    return w.reshape(layer.size, layer.size, -1, layer.units).transpose(3, 2, 0, 1)
 
 
 def _title(model: Model) -> str:
     network = model.network
-    dense = not isinstance(network.layers[0], Convolution)
-    shape = " × ".join(str(math.prod(s)) for s in network.shapes) if dense else "convolutional"
+    shape = " × ".join(str(math.prod(s)) for s in network.shapes)
+    shape = "convolutional" if is_filters(network, first_weighted(network)) else shape
     trained = ", trained on drawn (synthetic) heads" if model.provenance.synthetic else ""
     return f"{model.name}: {shape}, {network.weights.size:,} weights{trained}"
