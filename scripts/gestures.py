@@ -7,7 +7,7 @@ python -m scripts.gestures measure [DATA]
 import argparse
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
-from itertools import product
+from itertools import product, starmap
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +17,7 @@ import facepose
 from facepose import nn
 from facepose.imaging.reading import Pixels
 from facepose.live import gestures
+from facepose.results import Pose
 from scripts import head_motion
 from scripts.head_motion import Clip
 from scripts.webcam import sources
@@ -63,8 +64,8 @@ class ReversalCount:
         self.recent: deque[tuple[float, nn.Array]] = deque()
         self.quiet_until = 0.0
 
-    def update(self, time: float, yaw: float, pitch: float) -> str | None:
-        self.recent.append((time, np.array([yaw, pitch])))
+    def update(self, time: float, pose: Pose) -> str | None:
+        self.recent.append((time, np.array(pose[:2])))
         while time - self.recent[0][0] > 2.5 * self.longest:
             self.recent.popleft()
         poses = np.array([pose for _, pose in self.recent])
@@ -94,8 +95,8 @@ def score(new_reader: Reader, clips: list[Clip]) -> tuple[float, float]:
     caught, false, minutes = [], 0, 0.0
     for clip in clips:
         reader = new_reader()
-        frames = zip(clip.times.tolist(), clip.poses.tolist(), strict=True)
-        events = [(time, name) for time, pose in frames if (name := reader.update(time, *pose))]
+        frames = zip(clip.times.tolist(), starmap(Pose, clip.poses.tolist()), strict=True)
+        events = [(time, name) for time, pose in frames if (name := reader.update(time, pose))]
         for name, start, _, _, end in clip.gestures:
             own = [event for event in events if start <= event[0] <= end + 0.5]
             events = [event for event in events if event not in own]

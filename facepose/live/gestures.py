@@ -1,11 +1,13 @@
 """Nods and shakes, read from the head's movement by a small recurrent network."""
 
+import math
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from facepose import nn
+from facepose.results import Pose
 
 GESTURES = ("nod", "shake")
 RATE = 30  # steps a second, whatever the camera gives
@@ -34,42 +36,56 @@ class GestureReader:
     `suspected` is true a little earlier, as the head swings back.
     """
 
-    # The last frame, and the last step of the network. A pose is yaw + pitch·i.
-    _time: float
-    _pose: complex
-    _stepped_time: float
-    _stepped_pose: complex
+    _time: float  # of the last frame
+    _pose: Pose
+    _stepped: float  # the time of the network's last step
+    _moved: tuple[float, float]  # degrees sideways and upwards, from that step to the last frame
 
     def __init__(self, network: nn.Network | None = None) -> None:
         network = network or shipped_network()
-        self._memory_parameters, self._readout = network.parameters[0], network.part(1)
-        self._restart(-np.inf, 0j)
+        self._memory, self._readout = network.parameters
+        self._restart(-math.inf, Pose(0, 0))
 
-    def update(self, time: float, yaw: float, pitch: float) -> str | None:
+    def update(self, time: float, pose: Pose) -> str | None:
         """The gesture that this pose completes, if any."""
-        pose = complex(yaw, pitch)
         if time - self._time > _LONGEST_GAP:
             self._restart(time, pose)
-        gesture = None
-        while time > self._time and (due := self._stepped_time + 1 / RATE) <= time + 1e-3:
-            between = self._pose + (pose - self._pose) * (due - self._time) / (time - self._time)
-            gesture = self._step(between - self._stepped_pose) or gesture
-            self._stepped_time, self._stepped_pose = due, between
+        if time <= self._time:
+            return None
+        sideways, upwards = _speed(self._pose, pose, time - self._time)
+        gesture, reached = None, self._time
+        while (due := self._stepped + 1 / RATE) <= time + 1e-3:
+            self._move(sideways, upwards, due - reached)
+            gesture = self._step() or gesture
+            self._stepped = reached = due
+        self._move(sideways, upwards, time - reached)
         self._time, self._pose = time, pose
         return gesture
 
-    def _restart(self, time: float, pose: complex) -> None:
-        self._time = self._stepped_time = time
-        self._pose = self._stepped_pose = pose
-        self._state: nn.Array = np.zeros((1, 1, MEMORY.units), np.float32)
+    def _restart(self, time: float, pose: Pose) -> None:
+        self._time = self._stepped = time
+        self._pose, self._moved = pose, (0.0, 0.0)
+        self._state: nn.Array = np.zeros(MEMORY.units, np.float32)
         self.underway = self.suspected = False
 
-    def _step(self, change: complex) -> str | None:
-        inputs = movement(np.array([change.real, change.imag], np.float32))
-        self._state = MEMORY.step(self._memory_parameters, inputs, self._state[0])[None]
-        neither, *odds, swing = np.exp(self._readout(self._state)[0, 0], dtype=float).tolist()
+    def _move(self, sideways: float, upwards: float, seconds: float) -> None:
+        self._moved = self._moved[0] + sideways * seconds, self._moved[1] + upwards * seconds
+
+    def _step(self) -> str | None:
+        inputs, self._moved = movement(np.array(self._moved, np.float32)), (0.0, 0.0)
+        self._state = MEMORY.step(self._memory, inputs, self._state)
+        weights, bias = self._readout
+        neither, *odds, swing = map(math.exp, (self._state @ weights + bias).tolist())
         chance = sum(odds) / (neither + sum(odds) + swing)
         self.suspected = neither < sum(odds) + swing
         starts = chance > _FIRE_ABOVE and not self.underway
         self.underway = starts or (self.underway and (chance > _OVER_BELOW or self.suspected))
         return GESTURES[odds.index(max(odds))] if starts else None
+
+
+def _speed(before: Pose, now: Pose, seconds: float) -> tuple[float, float]:
+    """Degrees a second to the head's own right and its own up, so that a nod lying down is one."""
+    yaw, pitch = (now.yaw - before.yaw) / seconds, (now.pitch - before.pitch) / seconds
+    roll = math.radians(now.roll or 0)
+    cosine, sine = math.cos(roll), math.sin(roll)
+    return yaw * cosine + pitch * sine, pitch * cosine - yaw * sine

@@ -1,7 +1,8 @@
-"""A steady head direction, and gestures, from a stream of frames."""
+"""One person's steady head direction, and gestures, from a stream of frames."""
 
 import math
 from time import monotonic
+from typing import cast
 
 from facepose.errors import FaceposeError
 from facepose.formats.loading import load
@@ -9,24 +10,24 @@ from facepose.imaging.reading import Picture, PictureSource, read_picture
 from facepose.inference.directions import Boundaries
 from facepose.inference.model import Model
 from facepose.live.calibration import Calibration, Calibrator
-from facepose.live.following import Follower
+from facepose.live.flow import SteadyPose
 from facepose.live.gestures import GestureReader
+from facepose.live.steadying import HOLD as HOLD
 from facepose.live.steadying import Steadier
+from facepose.live.tracks.choosing import Chooser
+from facepose.live.tracks.track import Track
 from facepose.results import Face, Pose, State
 from facepose.threads import one_thread
 
-HOLD = 0.16
-
 
 class Tracker:
-    """Follows the first face that appears, until it leaves.
+    """Follows the first face that appears, until it has left or a much larger one has come.
 
     A direction must last `hold` seconds to count. `turn` is the yaw, in degrees, that counts as
     left or right; up and down scale with it. `mirrored` declares frames that are mirror images.
-    `turn` and `calibration` need a model that gives angles, as `webcam` does.
+    `turn` and `calibration` need a model that gives angles, as `webcam` does. `smooth` steadies
+    the angles with optical flow. `anyway` makes a model of the whole CMU pictures answer on others.
     """
-
-    _time: float
 
     def __init__(
         self,
@@ -36,20 +37,20 @@ class Tracker:
         turn: float | None = None,
         mirrored: bool = False,
         calibration: Calibration | None = None,
+        smooth: bool = False,
         anyway: bool = False,
     ) -> None:
-        self.model, self.mirrored = model or load(), mirrored
-        self._anyway = anyway
-        if turn is not None or calibration:
-            self._need_angles()
-        self.turn = Boundaries.turn if turn is None else turn
-        if not 1 <= self.turn <= 90:
-            raise FaceposeError("turn must be from 1 to 90 degrees")
-        self._calibrator = Calibrator(calibration)
-        self._steadier = Steadier(HOLD)
-        self.hold = hold
-        self._reported: str | None = None
-        self._restart()
+        model = model or load()
+        self.model = model.anyway() if anyway else model
+        self.mirrored, self.smooth = mirrored, smooth
+        self._steadier, self._calibrator = Steadier(), Calibrator(None)
+        self._chooser = Chooser(model.locator)
+        self._boundaries = model.head.boundaries
+        self._time, self._size = -math.inf, (0, 0)
+        self._meet_someone()
+        self.hold, self.calibration = hold, calibration
+        if turn is not None:
+            self.turn = turn
 
     @property
     def hold(self) -> float:
@@ -62,15 +63,33 @@ class Tracker:
         self._steadier.hold = seconds
 
     @property
+    def turn(self) -> float | None:
+        return self._boundaries.turn if self._boundaries else None
+
+    @turn.setter
+    def turn(self, degrees: float) -> None:
+        boundaries = self._need_angles()
+        if not 1 <= degrees <= 90:
+            raise FaceposeError("turn must be from 1 to 90 degrees")
+        self._boundaries = boundaries.scaled(degrees)
+
+    @property
     def calibration(self) -> Calibration | None:
         """The neutral pose, once it is known. The angles of each `face` are measured from it."""
         return None if self._calibrator.waiting else self._calibrator.calibration
+
+    @calibration.setter
+    def calibration(self, calibration: Calibration | None) -> None:
+        if calibration:
+            self._need_angles()
+        self._calibrator.calibration, self._calibrator.waiting = calibration, False
+        self._steadier.start_afresh()
 
     def calibrate(self) -> None:
         """Make the present pose the neutral one, or the next if there is no face yet."""
         self._need_angles()
         self._calibrator.request()
-        self._steadier = Steadier(self.hold)
+        self._steadier.start_afresh()
 
     def update(self, frame: PictureSource, time: float | None = None) -> State:
         """Take a frame (grey, RGB or BGR) and its time in seconds, which is now by default.
@@ -81,49 +100,79 @@ class Tracker:
         if not math.isfinite(time):
             raise FaceposeError("a frame's time must be a number of seconds")
         picture = read_picture(frame)
-        if not self._anyway:
+        if time < self._time or picture.size != self._size:
             self.model.check_suits(picture.size)
+            self._chooser = Chooser(self.model.locator, self._chooser.person)
         if time < self._time:
-            self._restart()
-        self._time = time
+            self._steadier.start_afresh()
+        self._time, self._size = time, picture.size
         with one_thread:
-            face, gesture = self._look(picture, time)
-        direction = self._steadier.update(face, time, self._gestures)
-        events = [direction] if direction != self._reported else []
-        self._reported = direction
-        return State(direction, face, [*events, gesture] if gesture else events, time)
+            if self.model.preparation.takes_whole(picture.size):
+                return self._whole(picture, time)
+            person, track = self._chooser.person, self._chooser.update(picture.pixels, time)
+            if person != self._chooser.person:
+                self._meet_someone()
+            return self._read(picture, track, time) if track else self._state(time)
 
-    def _restart(self) -> None:
-        self._time = -math.inf
-        self._follower = Follower(self.model.locator)
-        self._gestures: GestureReader = GestureReader()
-        self._steadier = Steadier(self.hold)
+    def _meet_someone(self) -> None:
+        self._gestures, self._flow = GestureReader(), SteadyPose()
+        self._steadier.forget_face()
         self._calibrator.lose_face()
 
-    def _look(self, picture: Picture, time: float) -> tuple[Face | None, str | None]:
-        model = self.model
-        if model.preparation.takes_whole(picture.size):
-            return model.judge(model.framer.frame(picture), self.mirrored)[0], None
-        sighting = self._follower.update(picture.pixels, time)
-        if sighting is None or sighting.pose is None:
-            self._calibrator.lose_face()
-            return None, None
-        seen = sighting.pose.mirrored() if self.mirrored else sighting.pose
-        gesture = self._gestures.update(time, seen.yaw, seen.pitch)
-        gesture = gesture if self._follower.plain_to_see else None
-        [face] = model.judge(model.framer.cut(picture, [sighting]), self.mirrored)
-        if not (model.head.boundaries and face.pose):
-            return face, gesture
-        pose, boundaries = face.pose, model.head.boundaries.scaled(self.turn)
-        self._calibrator.see(time, pose.yaw, pose.pitch)
-        if rest := self._calibrator.calibration:
-            pose = pose.measured_from(Pose(rest.yaw, rest.pitch))
-            boundaries = boundaries.calibrated()
-        return boundaries.face(pose, face.box, face.window), gesture
+    def _read(self, picture: Picture, track: Track, time: float) -> State:
+        [face] = self.model.judge(self.model.framer.cut(picture, [track.sighting]), self.mirrored)
+        located = self._flipped(cast(Pose, track.sighting.pose))
+        gesture = self._gestures.update(time, located)
+        seen = face.pose or located
+        if self.smooth:
+            in_picture = self._flow.update(picture.pixels, track.box, self._flipped(seen), time)
+            seen = self._flipped(in_picture)
+        believed = gesture if self._chooser.follower.is_plain(track) else None
+        return self._state(time, face, seen, believed)
 
-    def _need_angles(self) -> None:
+    def _whole(self, picture: Picture, time: float) -> State:
+        """No face is looked for, so only a blank frame has none."""
+        self._chooser.person = 1
+        [face] = self.model.judge(self.model.framer.frame(picture), self.mirrored)
+        is_blank = face.window.min() == face.window.max()
+        return self._state(time) if is_blank else self._state(time, face, face.pose)
+
+    def _state(
+        self,
+        time: float,
+        face: Face | None = None,
+        seen: Pose | None = None,
+        gesture: str | None = None,
+    ) -> State:
+        if face and seen:
+            self._calibrator.see(time, seen)
+            face = self._as_measured(face, seen)
+        else:
+            self._calibrator.lose_face()
+        events = self._steadier.update(face, time, self._gestures)
+        events += [gesture] if gesture else []
+        person = self._chooser.person or None
+        return State(self._steadier.direction, face, events, time, person, seen)
+
+    def _as_measured(self, face: Face, seen: Pose) -> Face:
+        """The model's answer, after any smoothing, calibration and change of `turn`."""
+        boundaries, rest = self._boundaries, self._calibrator.calibration
+        if boundaries and rest:
+            return boundaries.calibrated().face(
+                seen.measured_from(rest.pose), face.box, face.window
+            )
+        if not boundaries or (seen is face.pose and boundaries is self.model.head.boundaries):
+            return face
+        return boundaries.face(seen, face.box, face.window)
+
+    def _flipped(self, pose: Pose) -> Pose:
+        """From the picture's left and right to the person's, or back."""
+        return pose.mirrored() if self.mirrored else pose
+
+    def _need_angles(self) -> Boundaries:
         if not self.model.head.boundaries:
             raise FaceposeError(
                 f"{self.model.name}: gives no angles, so it takes no calibration or turn; "
                 "use webcam, or teach a model in this position"
             )
+        return self.model.head.boundaries

@@ -1,0 +1,1 @@
+"""One track for each face: searching, following, and telling who is who."""

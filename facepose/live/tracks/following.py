@@ -1,0 +1,127 @@
+"""Carrying every track on to the next frame, with all the faces in one forward pass."""
+
+from collections.abc import Sequence
+
+import cv2
+
+from facepose.finding import rotations
+from facepose.finding.locator import Locator
+from facepose.finding.places import overlapping, same_face, survivors
+from facepose.finding.sighting import Sighting
+from facepose.imaging.reading import Pixels
+from facepose.imaging.window import cut_turned
+from facepose.live.tracks.matching import Candidate, matches
+from facepose.live.tracks.searching import Searcher
+from facepose.live.tracks.track import Track
+
+# For so many seconds a lost face is looked for in every frame, and after that at each search.
+_JUST_LOST = 0.6
+# Following needs little evidence, so a face that stays doubtful is shown to the finder again.
+_DOUBT_FOR = 0.25
+# Windows of one face in successive frames seldom differ by this share, unless it turns quickly.
+_SUDDEN = 0.1
+
+
+class Follower:
+    """`tracks` holds those that have not ended, oldest first."""
+
+    def __init__(self, locator: Locator) -> None:
+        self.tracks: list[Track] = []
+        self._locator, self._least = locator, locator.thresholds
+        self._searcher = Searcher(locator)
+
+    def update(self, pixels: Pixels, time: float, smallest: float, search_every: float) -> None:
+        """Follow the tracks, and every so many seconds search for faces of `smallest` pixels."""
+        searching = self._searcher.is_due(time, search_every)
+        self.tracks = [track for track in self.tracks if not track.has_ended(time)]
+        wanted = [t for t in self.tracks if t.visible or searching or time - t.seen < _JUST_LOST]
+        candidates = self._followed(pixels, wanted, time)
+        if searching:
+            candidates += self._found(pixels, time, smallest, candidates)
+        self._share_out(candidates, pixels, time)
+
+    def search_afresh(self) -> None:
+        """Search the whole of the next frame."""
+        self._searcher.hurry()
+
+    def is_plain(self, track: Track) -> bool:
+        """Whether a face has lately been clear enough for small movements to be believed."""
+        return track.evidence > self._least.plain
+
+    def _followed(self, pixels: Pixels, tracks: Sequence[Track], time: float) -> list[Candidate]:
+        places = [
+            track.sighting if track.visible else track.sighting._replace(box=track.expected(time))
+            for track in tracks
+        ]
+        sightings = self._locator.follow(pixels, places) if places else []
+        followed = [
+            Candidate(sighting, track)
+            for track, sighting in zip(tracks, sightings, strict=True)
+            if sighting and self._is_trusted(pixels, sighting, track, time)
+        ]
+        if len(followed) < 2:
+            return followed
+        # Where one person passes behind another, both tracks come to the face in front.
+        followed.sort(key=lambda candidate: -candidate.sighting.evidence)
+        return [followed[i] for i in survivors([c.sighting.box for c in followed], same_face)]
+
+    def _is_trusted(self, pixels: Pixels, sighting: Sighting, track: Track, time: float) -> bool:
+        if sighting.evidence < self._least.doubtful:
+            if time - track.trusted < _DOUBT_FOR:
+                return True
+            if not (track.visible and self._finder_agrees(pixels, sighting)):
+                return False
+        track.trusted = time
+        return True
+
+    def _finder_agrees(self, pixels: Pixels, sighting: Sighting) -> bool:
+        box, lean = sighting.box, rotations.lean(sighting.pose)
+        surroundings = cut_turned(pixels, box.centre, 2 * box.height, lean, (90, 96))
+        return bool(self._locator.find(surroundings, self._least.confirm))
+
+    def _found(
+        self, pixels: Pixels, time: float, smallest: float, followed: list[Candidate]
+    ) -> list[Candidate]:
+        known = [candidate.sighting.box for candidate in followed]
+        found = self._searcher.search(pixels, time, smallest, known)
+        found = [face for face in found if not any(overlapping(face.box, box) for box in known)]
+        # Each is judged as it will be in later frames, so that its angles do not jump.
+        looks = self._locator.looks(pixels, [(face.box, face.pose) for face in found])
+        return [
+            Candidate(look._replace(evidence=face.evidence))
+            for face, look in zip(found, looks, strict=True)
+        ]
+
+    def _share_out(self, candidates: list[Candidate], pixels: Pixels, time: float) -> None:
+        """Give each sighting to its track, or to a new one. The other tracks are out of sight."""
+        boxes = [candidate.sighting.box for candidate in candidates]
+        alone = [not any(box.overlap(b) for b in boxes if b is not box) for box in boxes]
+        owners = {
+            index: candidate.origin
+            for index, candidate in enumerate(candidates)
+            if candidate.origin and alone[index] and _simply_goes_on(*candidate)
+        }
+        if in_question := [index for index in range(len(candidates)) if index not in owners]:
+            free = [track for track in self.tracks if track not in owners.values()]
+            matched = matches(
+                free, [candidates[i] for i in in_question], pixels, time, self._least.plain
+            )
+            owners |= {in_question[number]: track for number, track in matched.items()}
+        seen = list(owners.values())
+        for track in self.tracks:
+            track.visible &= track in seen
+        for index, (sighting, origin) in enumerate(candidates):
+            if owner := owners.get(index):
+                owner.see(
+                    sighting, pixels, time, alone[index] and sighting.evidence > self._least.plain
+                )
+                owner.trusted = origin.trusted if origin else time
+            elif sighting.evidence > self._least.start_track:
+                self.tracks.append(Track(sighting, pixels, time))
+
+
+def _simply_goes_on(sighting: Sighting, track: Track | None) -> bool:
+    if not (track and track.visible and track.established):
+        return False
+    change = cv2.norm(sighting.window, track.sighting.window, cv2.NORM_L1 | cv2.NORM_RELATIVE)
+    return change < _SUDDEN

@@ -1,0 +1,79 @@
+"""Which sighting belongs to which track, by place, motion, size and look."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from facepose.finding.sighting import Sighting
+from facepose.imaging.reading import Pixels
+from facepose.live.tracks.look import View
+from facepose.live.tracks.track import Track
+
+# A mismatch adds up squared errors, each in units of its usual spread. Past this it is no match.
+_MOST = 10.0
+# Spreads, at once and for each second out of sight. A face that is recognised may have gone far.
+_PLACE, _PLACE_RECOGNISED = (0.2, 0.15), (0.4, 0.5)  # in face heights
+_SIZE = 0.12, 0.04  # of its logarithm
+_LOOK = 0.11
+
+
+class Candidate(NamedTuple):
+    """A sighting that came from a search, or from following the track `origin`."""
+
+    sighting: Sighting
+    origin: Track | None = None
+
+
+def matches(
+    tracks: Sequence[Track],
+    candidates: Sequence[Candidate],
+    pixels: Pixels,
+    time: float,
+    plain: float,
+) -> dict[int, Track]:
+    """The track of each candidate that has one, by the candidate's index.
+
+    Established tracks choose first, so that one can take its face back from a new track that
+    began while the face was half hidden. Otherwise the best match is made first. With less
+    evidence than `plain`, a face is blurred or partly covered, and its look says little.
+    """
+    views = [View.of(candidate.sighting, pixels) for candidate in candidates]
+    pairs = [
+        (not track.established, mismatch, index, number)
+        for number, track in enumerate(tracks)
+        for index, candidate in enumerate(candidates)
+        if (mismatch := _mismatch(track, candidate, views[index], time, plain)) <= _MOST
+    ]
+    matched: dict[int, Track] = {}
+    for *_, index, number in sorted(pairs):
+        if index not in matched and tracks[number] not in matched.values():
+            matched[index] = tracks[number]
+    return matched
+
+
+def _mismatch(track: Track, candidate: Candidate, view: View, time: float, plain: float) -> float:
+    sighting, origin = candidate
+
+    def squared(error: float, spread: tuple[float, float]) -> float:
+        return (error / (spread[0] + spread[1] * (time - track.seen))) ** 2
+
+    off_course = _off_course(track, sighting, time)
+    size = squared(math.log(sighting.box.height / track.box.height), _SIZE)
+    followed = origin is track and track.visible
+    if not followed and size + squared(off_course, _PLACE_RECOGNISED) > _MOST:
+        return math.inf
+    recognised, shortfall = track.look.likeness(view)
+    look = (shortfall / (_LOOK if sighting.evidence > plain else 2 * _LOOK)) ** 2
+    mismatch = size + look + squared(off_course, _PLACE_RECOGNISED if recognised else _PLACE)
+    # However far a followed face has jumped, it stays with its track unless it looks wrong.
+    return min(mismatch, _MOST) if followed and look <= _MOST else mismatch
+
+
+def _off_course(track: Track, sighting: Sighting, time: float) -> float:
+    """In face heights, from a path on which the face went on as it was going, or stopped."""
+    (x, y), (end_x, end_y) = track.box.centre, track.expected(time).centre
+    path_x, path_y = end_x - x, end_y - y
+    moved_x, moved_y = sighting.box.centre[0] - x, sighting.box.centre[1] - y
+    along = (moved_x * path_x + moved_y * path_y) / (path_x**2 + path_y**2 + 1e-9)
+    along = min(max(along, 0), 1)
+    return math.hypot(moved_x - along * path_x, moved_y - along * path_y) / track.box.height
