@@ -135,7 +135,9 @@ def prepare(data: Path, work: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, metavar="PUBLIC", help="the folder that data/README.md describes")
+    parser.add_argument(
+        "data", type=Path, metavar="PUBLIC", help="the folder that data/README.md describes"
+    )
     parser.add_argument("work", type=Path, help="a folder for the peers and 3 GB of inputs")
     parser.add_argument("only", nargs="*", metavar="ROW", help="a word in the rows to run")
     parser.add_argument("--rounds", type=int, default=5)

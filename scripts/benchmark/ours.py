@@ -1,10 +1,10 @@
 """facepose's side of the tasks that are timed inside a process."""
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 import facepose
 from facepose import nn
+from facepose.threads import one_thread
 from scripts.benchmark import tasks
 from scripts.benchmark.tasks import Timing, timed
 
@@ -28,19 +28,38 @@ def _train(layers: list[nn.Layer], training: nn.Training) -> Timing:
     x, y = tasks.examples(1024)
     examples = nn.FixedExamples(x.reshape(-1, 30, 32, 1), np.eye(4, dtype=np.float32)[y])
     network = nn.Network.initialised((30, 32, 1), [*layers, nn.Dense(4, "linear")])
-    with threadpool_limits(tasks.THREADS):
-        return timed(lambda: nn.Trainer(network, training).fit(examples), training.epochs * len(x))
+    return timed(lambda: nn.Trainer(network, training).fit(examples), training.epochs * len(x))
 
 
-def dense() -> dict[str, Timing]:
+def dense(cells: list[tuple[int, int]] = tasks.DENSE) -> dict[str, Timing]:
     optimiser = nn.GradientDescent(tasks.RATE, tasks.MOMENTUM)
     return {
         f"{hidden} units, batch {batch}": _train(
             [nn.Dense(hidden)],
             nn.Training(tasks.epochs_for(batch), batch, nn.cross_entropy, optimiser),
         )
-        for hidden, batch in tasks.DENSE
+        for hidden, batch in cells
     }
+
+
+_LARGE = [(hidden, batch) for hidden, batch in tasks.DENSE if batch > 100 and hidden > 10]
+
+
+def large_batches() -> dict[str, Timing]:
+    return dense(_LARGE)
+
+
+def products() -> dict[str, Timing]:
+    """What no trainer can do without: the first layer's forward and backward matrix products."""
+
+    def timing(hidden: int, batch: int) -> Timing:
+        x, epochs = tasks.examples(1024)[0], tasks.epochs_for(batch)
+        w, delta = np.ones((960, hidden), np.float32), np.ones((batch, hidden), np.float32)
+        batches = np.split(x, len(x) // batch) * epochs
+        with one_thread:
+            return timed(lambda: [(b @ w, b.T @ delta)[0][0, 0] for b in batches], epochs * len(x))
+
+    return {f"{hidden} units, batch {batch}": timing(hidden, batch) for hidden, batch in _LARGE}
 
 
 def convolutional() -> dict[str, Timing]:
@@ -51,8 +70,17 @@ def convolutional() -> dict[str, Timing]:
         ),
         nn.Dense(64, "relu", batch_norm=True),
     ]
-    return {"": _train(layers, nn.Training(4, 32, nn.cross_entropy, nn.Adam()))}
+    return {
+        "": _train(layers, nn.Training(4, 32, nn.cross_entropy, nn.Adam(), threads=tasks.THREADS))
+    }
 
 
 if __name__ == "__main__":
-    tasks.answer(track=track, still=still, dense=dense, convolutional=convolutional)
+    tasks.answer(
+        track=track,
+        still=still,
+        dense=dense,
+        large_batches=large_batches,
+        products=products,
+        convolutional=convolutional,
+    )
