@@ -50,17 +50,24 @@ class Activation(Part, ABC):
 
 
 class _InPlace(Activation):
-    """Its slope needs only the output, as in the book, so that may overwrite `net`."""
+    """Its slope needs only the output, as in the book, so in a layer that overwrites `net`."""
+
+    @abstractmethod
+    def _overwrite(self, net: Array) -> Array: ...
+
+    def forward(self, net: ArrayLike) -> Array:
+        return self._overwrite(floats(net).copy())[()]
 
     def apply(self, net: Array) -> Array:
-        return self.forward(net)
+        # A subclass may have another `forward`.
+        return self._overwrite(net) if type(self) in _PLAIN else super().apply(net)
 
     def start_variance(self) -> float:
         return 1
 
 
 class Sigmoid(_InPlace):
-    def forward(self, net: Array) -> Array:
+    def _overwrite(self, net: Array) -> Array:
         net *= _HALF  # by way of tanh, which cannot overflow
         np.tanh(net, out=net)
         net *= _HALF
@@ -75,7 +82,7 @@ class Sigmoid(_InPlace):
 
 
 class Tanh(_InPlace):
-    def forward(self, net: Array) -> Array:
+    def _overwrite(self, net: Array) -> Array:
         return np.tanh(net, out=net)
 
     def slope(self, net: Array, o: Array) -> Array:
@@ -86,7 +93,7 @@ class Tanh(_InPlace):
 
 
 class ReLU(_InPlace):
-    def forward(self, net: Array) -> Array:
+    def _overwrite(self, net: Array) -> Array:
         return net.clip(_ZERO, _INFINITY, net)  # four times as fast as `np.maximum`
 
     def slope(self, net: Array, o: Array) -> NDArray[np.bool]:
@@ -100,7 +107,7 @@ class ReLU(_InPlace):
 
 
 class Linear(_InPlace):
-    def forward(self, net: Array) -> Array:
+    def _overwrite(self, net: Array) -> Array:
         return net
 
     def slope(self, net: Array, o: Array) -> float:
@@ -110,9 +117,11 @@ class Linear(_InPlace):
         return node("Identity", net)
 
     def chain(self, delta: Array, net: Array, o: Array) -> None:
-        pass
+        if type(self) is not Linear:
+            super().chain(delta, net, o)
 
 
+_PLAIN = {Sigmoid, Tanh, ReLU, Linear}
 # NumPy takes longer to convert a Python number than to do a small layer's arithmetic.
 _ZERO, _HALF, _INFINITY = (np.array(value, np.float32) for value in (0, 0.5, np.inf))
 
@@ -128,7 +137,7 @@ def activation(named: str | Activation) -> Activation:
 
 def sigmoid(net: ArrayLike) -> Array:
     """1 / (1 + exp(−net)), of a number or of each in an array."""
-    return Sigmoid().forward(floats(net).copy())[()]
+    return Sigmoid().forward(net)
 
 
 def softmax(net: ArrayLike) -> Array:

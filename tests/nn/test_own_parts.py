@@ -8,6 +8,7 @@ import pytest
 
 import facepose
 from facepose import FaceposeError, nn
+from facepose.nn.activations import ReLU
 
 
 @dataclass(frozen=True)
@@ -87,12 +88,13 @@ def test_their_gradients_are_right(name):
 
 
 @pytest.mark.parametrize("layers", OWN.values(), ids=OWN)
-def test_they_learn_faces_and_come_back_from_a_file(layers, heads, strangers, tmp_path):
+def test_they_learn_faces_are_drawn_and_come_back_from_a_file(layers, heads, strangers, tmp_path):
     model = trained(heads, layers, epochs=12)
     assert facepose.evaluate(model, strangers).accuracy > 0.6  # Chance is 0.25.
     model.save(tmp_path / "own.npz")
     loaded = facepose.load(tmp_path / "own.npz")
     assert [type(layer) for layer in loaded.network.layers[:-1]] == [*map(type, layers)]
+    assert len(facepose.draw_weights(loaded).convert("L").getcolors()) > 100
     x = np.random.default_rng(0).normal(size=(5, 30, 32, 1))
     np.testing.assert_array_equal(loaded.network(x), model.network(x))
 
@@ -211,6 +213,18 @@ def test_the_start_keeps_the_size_of_the_sums_through_a_deep_network(activation)
 def test_the_textbook_recipe_learns_with_another_activation(change, heads):
     model = facepose.train(heads, "textbook", epochs=60, **change)
     assert facepose.evaluate(model, heads).accuracy > 0.65  # It was chance, 0.25.
+
+
+def test_a_subclass_of_a_plain_activation_is_not_taken_for_its_parent():
+    class Capped(ReLU):
+        def forward(self, net):
+            return np.minimum(super().forward(net), 1)
+
+        def slope(self, net, o):
+            return (net > 0) & (net < 1)
+
+    assert nn.Network((1,), [nn.Dense(1, "capped")], [1, 0])(5) == 1
+    assert nn.check_gradient(Capped()) < 1e-6
 
 
 def test_an_unknown_activation_is_named():

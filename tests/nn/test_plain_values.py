@@ -26,6 +26,7 @@ def test_sigmoid_of_a_number():
 @FORMS
 def test_functions_of_a_row(form):
     np.testing.assert_allclose(nn.sigmoid(form([-1000, 0, 1000])), [0, 0.5, 1])
+    assert nn.activation("relu").forward(form([-1, 2])).tolist() == [0, 2]
     np.testing.assert_allclose(nn.softmax(form([3, 3])), [0.5, 0.5])
     assert nn.squared_error(form([3, 0]), form([1, 0]))[0] == 2
     error, slope = nn.cross_entropy(form([3, 3]), form([1, 0]))
