@@ -18,8 +18,9 @@ _FORMATS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska", ".avi": "avi"}
 # An MP4 is written in fragments, each with its own index, so that it plays however it ends.
 _SURVIVING = {"movflags": "hybrid_fragmented", "frag_duration": "500000", "flush_packets": "1"}
 _H264 = {"preset": "ultrafast", "tune": "zerolatency", "crf": "20"}
+_MJPEG = {"qmin": "3", "qmax": "3"}
 _TICK = Fraction(1, 90_000)
-_LONGEST_AVI_GAP = 50_000  # frames. AVI stores an empty chunk for each, and FFmpeg limits them.
+_LONGEST_PAUSE = 60.0  # seconds. A longer jump in time is shortened, or it might not fit.
 
 
 @contextmanager
@@ -57,25 +58,30 @@ class _Recorder:
         kind = _FORMATS[path.suffix.lower()]
         self._file = av.open(f"file:{path}", "w", kind, container_options=dict(_SURVIVING))
         fraction = Fraction(rate).limit_denominator(1001)
-        self._is_avi = kind == "avi"
-        self._stream = self._file.add_stream("h264", fraction, _H264, pix_fmt="yuv420p")
-        self._tick = self._stream.codec_context.time_base = 1 / fraction if self._is_avi else _TICK
-        self._last: int | None = None
+        if (
+            kind == "avi"
+        ):  # It stores no times, but has a place for each frame that its rate allows.
+            self._stream = self._file.add_stream("mjpeg", fraction, _MJPEG, pix_fmt="yuvj420p")
+        else:
+            self._stream = self._file.add_stream("h264", fraction, _H264, pix_fmt="yuv420p")
+        self._tick = self._stream.codec_context.time_base = 1 / fraction if kind == "avi" else _TICK
+        self._last: int | None = None  # in ticks
+        self._time = self._left_out = 0.0
 
     def write(self, pixels: Pixels, time: float) -> None:
-        stream, ticks = self._stream, round(time / self._tick)
+        stream = self._stream
         if self._last is None:  # H.264 needs even sides.
             stream.height, stream.width = (side + side % 2 for side in pixels.shape[:2])
-        else:
-            ticks = max(ticks, self._last + 1)
+        self._left_out += max(time - self._time - _LONGEST_PAUSE, 0)
+        ticks = round((time - self._left_out) / self._tick)
+        self._time, self._last = time, ticks if self._last is None else max(ticks, self._last + 1)
         frame = av.VideoFrame.from_ndarray(pixels, "bgr24")
-        frame = self._converter.reformat(frame, stream.width, stream.height, "yuv420p", threads=1)
-        frame.time_base = self._tick
-        fillers = range(self._last or 0, ticks, _LONGEST_AVI_GAP)[1:] if self._is_avi else ()
+        frame = self._converter.reformat(
+            frame, stream.width, stream.height, stream.format, threads=1
+        )
+        frame.pts, frame.time_base = self._last, self._tick
         with self._failures_named():
-            for frame.pts in (*fillers, ticks):
-                self._file.mux(stream.encode(frame))
-        self._last = ticks
+            self._file.mux(stream.encode(frame))
 
     def finish(self) -> None:
         with self._failures_named(), self._file:

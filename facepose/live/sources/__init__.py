@@ -20,7 +20,7 @@ from facepose.live.sources.opencv_reader import OpenCVReader
 from facepose.live.sources.reader import STANDARD_INPUT, VideoReader
 from facepose.live.sources.video import Video
 
-__all__ = ["Frame", "Frames", "open_frames"]
+__all__ = ["Frame", "Frames", "is_camera", "open_frames"]
 
 _ADDRESS = re.compile(r"([a-z][a-z0-9+]+)://(.*)", re.IGNORECASE | re.DOTALL)
 _SCHEMES = ("http", "https", "rtsp", "rtsps")
@@ -59,6 +59,11 @@ def open_frames(
             _log.warning("Only a camera's rate can be chosen. %s keeps its own.", frames.name)
     frames.rotate, frames.grey, frames.paced = rotate, grey, paced
     return frames
+
+
+def is_camera(source: int | PathLike) -> bool:
+    """Whether `open_frames` would switch a camera on."""
+    return _camera(str(source)) is not None
 
 
 def _camera(name: str) -> int | str | None:

@@ -23,12 +23,15 @@ class Arrival(NamedTuple):
 
 
 class Connection:
-    """Opens a reader, and keeps its packets until they are taken or are no longer needed."""
+    """Opens a reader, and keeps its packets until they are taken or are no longer needed.
 
-    def __init__(self, connect: Callable[[], Reader]) -> None:
+    `is_live` says that the source is known to be live, from an earlier connection.
+    """
+
+    def __init__(self, connect: Callable[[], Reader], is_live: bool = False) -> None:
         self.reader: Reader | None = None
         self.error: Exception | None = None
-        self.is_live = False
+        self.is_live = is_live
         self.heard = monotonic()  # the last sign of life
         self._changed = Condition()
         self._waiting: deque[Arrival] = deque()
@@ -80,11 +83,8 @@ class Connection:
         try:
             with closing(connect()) as reader:
                 with self._changed:
-                    self.reader, self.is_live, self.heard = (
-                        reader,
-                        bool(reader.is_live),
-                        monotonic(),
-                    )
+                    self.reader, self.heard = reader, monotonic()
+                    self.is_live |= bool(reader.is_live)
                     self._changed.notify_all()
                 self._collect(reader)
         except Exception as error:  # It is raised again on the thread that takes the packets.
@@ -94,7 +94,7 @@ class Connection:
             self._changed.notify_all()
 
     def _collect(self, reader: Reader) -> None:
-        clock, judging = Clock(reader.rate), reader.is_live is None
+        clock, judging = Clock(reader.rate), reader.is_live is None and not self.is_live
         for packet in () if self._closed else reader.packets():
             with self._changed:
                 self.heard = monotonic()

@@ -74,21 +74,15 @@ class Feed(Frames):
     def _frames(self) -> Iterator[Frame]:
         yield from self._first_frames()
         given = monotonic()
-        while True:
-            over = self._connection.is_over
-            if over and (self._is_pipe or not (self.is_live or self._broke_off())):
-                break
-            patience = PATIENCE if self.connected else _BLANK_STEP
-            frames = self._next(patience)
-            if not frames and over and not self.connected:
-                sleep(_BLANK_STEP)
-            if frames:
+        while not self._connection.is_over or (self.is_live and not self._is_pipe):
+            if frames := self._next(PATIENCE if self.connected else _BLANK_STEP):
                 self._set_connected(True)
-            elif over or (not self._connection.is_over and self._first_reader.is_live is not False):
-                frames = [self._blank(monotonic() - given)]
-            if frames:
-                given = monotonic()
-                yield from frames
+            elif self._is_dropout():
+                self._set_connected(False)
+                self._reconnect_if_due()
+                frames = [self._blank(given)]
+            given = monotonic()
+            yield from frames
         if self._connection.error:
             raise self._named(self._connection.error)
         self._note_damage(self._first_reader)
@@ -128,20 +122,24 @@ class Feed(Frames):
                 return frames
         return []
 
-    def _broke_off(self) -> bool:
-        return self._first_reader.is_live is None and self._connection.error is not None
+    def _is_dropout(self) -> bool:
+        """Whether no frames means that. A recording may end, and a download may pause."""
+        if self._connection.is_over:
+            return self.is_live and not self._is_pipe
+        return self._first_reader.is_live is not False
 
-    def _blank(self, pause: float) -> Frame:
-        self._set_connected(False)
+    def _reconnect_if_due(self) -> None:
         connection = self._connection
-        limit = (
-            RETRY if connection.is_over else 2 * PATIENCE if connection.reader else LONGEST_OPENING
-        )
-        if not self._is_pipe and monotonic() - connection.heard > limit:
+        patience = 2 * PATIENCE if connection.reader else LONGEST_OPENING
+        silence = monotonic() - connection.heard
+        if not self._is_pipe and silence > (RETRY if connection.is_over else patience):
             connection.close()
-            self._connection = Connection(self._connect)
+            self._connection = Connection(self._connect, is_live=True)
+
+    def _blank(self, previous: float) -> Frame:
+        sleep(max(previous + _BLANK_STEP - monotonic(), 0))
         black = np.zeros(self._size if self.grey else (*self._size, 3), np.uint8)
-        return Frame(black, self._clock.skip(pause))
+        return Frame(black, self._clock.skip(monotonic() - previous))
 
     def _set_connected(self, connected: bool) -> None:
         if connected and not self.connected:

@@ -1,9 +1,9 @@
 """Standard input or a named pipe, as a file for FFmpeg to read."""
 
 import io
-import shutil
 import tempfile
-from typing import IO, cast
+from collections.abc import Iterable
+from typing import IO
 
 from facepose.live.sources.reader import STANDARD_INPUT, SourceError
 
@@ -21,13 +21,18 @@ def open_pipe(path: str) -> IO[bytes]:
             raise SourceError("is empty")
         if head[4:8] != b"ftyp" or b"moov" in head:
             return pipe
-        copy = tempfile.TemporaryFile()  # noqa: SIM115 (the reader keeps it)
         with pipe:
-            shutil.copyfileobj(pipe, copy)
-        copy.seek(0)
-        return cast(IO[bytes], copy)
+            return spooled(iter(lambda: pipe.read(2**20), b""))
     except OSError as error:
         raise SourceError(f"cannot be read: {error.strerror}") from None
+
+
+def spooled(pieces: Iterable[bytes]) -> IO[bytes]:
+    """A file that holds `pieces` and can seek. It has no name, and is gone once it is dropped."""
+    copy = tempfile.TemporaryFile()  # noqa: SIM115
+    copy.writelines(pieces)
+    copy.seek(0)
+    return copy
 
 
 class _Pipe(io.FileIO):

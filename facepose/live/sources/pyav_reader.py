@@ -1,5 +1,6 @@
 """Video files, pipes and network streams, read by FFmpeg through PyAV."""
 
+import errno
 import os
 from collections.abc import Iterator
 from functools import partial
@@ -12,7 +13,7 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from facepose.imaging.reading import Pixels
-from facepose.live.sources.pipes import open_pipe
+from facepose.live.sources.pipes import open_pipe, spooled
 from facepose.live.sources.reader import (
     NETWORK_PATIENCE,
     NOT_A_VIDEO,
@@ -27,11 +28,11 @@ from facepose.live.sources.reader import (
 _LIMITS = {"max_pixels": str(8192 * 8192)}
 # A playlist that is named as a video must not reach the network, nor a stream read local files.
 _LOCAL = {"protocol_whitelist": "file"}
+_BY_INDEX = {"fflags": "+sortdts"}  # An AVI is otherwise timed by counting, so damage shifts it.
 _NETWORK = {
-    "protocol_whitelist": "http,https,httpproxy,rtp,tcp,tls,udp,crypto,cache",
+    "protocol_whitelist": "http,https,httpproxy,rtp,tcp,tls,udp,crypto",
     "rtsp_flags": "prefer_tcp",
     "tls_verify": "1",
-    "read_ahead_limit": "-1",
 }
 _QUICK_START = {"analyzeduration": "200000"}  # microseconds
 _TEXT_CODECS = ("ansi", "bintext", "xbin", "idf")  # FFmpeg would play a text file.
@@ -70,7 +71,7 @@ class PyAVReader(VideoReader):
 
     @classmethod
     def of_file(cls, path: Path, fps: float | None) -> Self:
-        reader = cls(f"file:{path}", fps, _LOCAL)
+        reader = cls(f"file:{path}", fps, _LOCAL | _BY_INDEX)
         # Each thread holds a frame back, which only a file can afford.
         reader._codec.thread_type, reader._codec.thread_count = "AUTO", min(os.cpu_count() or 1, 4)
         return reader
@@ -88,9 +89,10 @@ class PyAVReader(VideoReader):
         reader = cls(address, fps, options, NETWORK_PATIENCE)
         if not reader._has_an_end():
             reader.is_live = reader._format in _ENDLESS or None
-        elif "mp4" in reader._format:  # Its index may come last, from a server that cannot seek.
-            reader.close()
-            reader = cls(f"cache:{address}", fps, options, NETWORK_PATIENCE)
+        elif "mp4" in reader._format and reader._codec.format is None:
+            reader.close()  # Its index comes last, and the server cannot go back to the frames.
+            with av.open(address, "r", "data", options, timeout=NETWORK_PATIENCE) as download:
+                reader = cls(spooled(map(bytes, download.demux())), fps, _LOCAL)
         return reader
 
     def packets(self) -> Iterator[Packet]:
@@ -164,6 +166,8 @@ class PyAVReader(VideoReader):
                 failures += 1
                 self.damage.append(self._latest)
             except (av.FFmpegError, OSError) as error:
+                if error.errno == errno.EIO and not self._container.size:
+                    return  # That is how a download of no stated length ends.
                 raise SourceError(_cause(error)) from None
 
     def _seconds(self, ticks: int | None) -> float | None:
