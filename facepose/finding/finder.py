@@ -41,18 +41,25 @@ class Finder:
     smallest_seen: float
 
     def propose(
-        self, pixels: Pixels, least_logit: float, smallest: float | None = None
+        self,
+        pixels: Pixels,
+        least_logit: float,
+        smallest: float | None = None,
+        within: Box | None = None,
     ) -> list[Proposal]:
         """Places that may hold a face, best first and one for each place.
 
         The work falls with the square of `smallest`, the height of the smallest face to look for.
         """
         scale = self.smallest_seen / (smallest or usual_smallest(min(pixels.shape[:2])))
+        x, y, width, height = within or Box(0, 0, *pixels.shape[1::-1])
+        left, top, right, bottom = (max(round(edge), 0) for edge in (x, y, x + width, y + height))
         proposals: list[Proposal] = []
-        for inputs, pieces in sheets(pixels, scale, self.smallest_seen):
+        for inputs, pieces in sheets(pixels[top:bottom, left:right], scale, self.smallest_seen):
             cells = self.network(inputs[None, :, :, None])[0]
             for piece, row, column in pieces:
-                proposals += _proposals(cells[row:, column:], piece, least_logit)
+                placed = piece._replace(x=left + piece.x, y=top + piece.y)
+                proposals += _proposals(cells[row:, column:], placed, least_logit)
         proposals.sort(key=lambda proposal: -proposal.logit)
         return [proposals[i] for i in survivors([box for box, _ in proposals], same_face)]
 

@@ -63,19 +63,47 @@ class Locator:
     thresholds: Thresholds
 
     def find(
-        self, pixels: Pixels, least_evidence: float | None = None, smallest: float | None = None
+        self,
+        pixels: Pixels,
+        least_evidence: float | None = None,
+        smallest: float | None = None,
+        *,
+        known: Sequence[Box] = (),
+        within: Box | None = None,
     ) -> list[Sighting]:
-        """Every face in the picture that is `smallest` pixels high or more, largest first."""
+        """Every face in the picture that is `smallest` pixels high or more, largest first.
+
+        It leaves out the faces that are `known` already, and searches only `within` a part.
+        """
         least = self.thresholds
         needed = least.find if least_evidence is None else least_evidence
         needed += least.extra_in_a_thumbnail * is_thumbnail(pixels)
-        proposals = self.finder.propose(pixels, least.propose, smallest)
-        strong = sum(logit >= least.propose_beside_a_face for _, logit in proposals)
-        faces = self._judged(pixels, proposals[:strong], needed)
-        faces = faces or self._judged(pixels, proposals[strong:], needed)
-        sure = [f for f in faces if f.evidence > needed + self._extra_beside(faces[0], f)]
-        apart = [sure[i] for i in survivors([face.box for face in sure], overlapping)]
-        return sorted(apart, key=lambda face: -face.box.height)
+        proposals = self.finder.propose(pixels, least.propose, smallest, within)
+        proposals = _not_part_of(known, proposals)
+        # The best proposal in each place goes first. If it is a face, the others are its parts.
+        strong = [p for p in proposals if p.logit >= least.propose_beside_a_face]
+        leading = set(survivors([p.box for p in strong], overlapping))
+        faces = self._judged(pixels, [strong[i] for i in leading], needed)
+        others = [p for i, p in enumerate(proposals) if i not in leading]
+        others = _not_part_of([face.box for face in faces], others)
+        if company := [*known, *(face.box for face in faces)]:
+            others = [
+                p
+                for p in others
+                if p.logit >= least.propose_beside_a_face or _unlikeness(p.box, company) < 0.7
+            ]
+        faces += self._judged(pixels, others, needed)
+
+        faces.sort(key=lambda face: -face.evidence)
+        company = [*known, *(face.box for face in faces[:1])]
+        faces = [
+            f
+            for f in faces
+            if f.evidence > needed + least.extra_beside_a_face * _unlikeness(f.box, company)
+        ]
+        apart = survivors([*known, *(face.box for face in faces)], overlapping)
+        new = [faces[i - len(known)] for i in apart if i >= len(known)]
+        return sorted(new, key=lambda face: -face.box.height)
 
     def follow(self, pixels: Pixels, faces: Sequence[Sighting]) -> list[Sighting | None]:
         """Each of the `faces` of a moment ago as it is now, or None if it has gone.
@@ -121,7 +149,7 @@ class Locator:
         return sightings
 
     def _judged(self, pixels: Pixels, proposals: list[Proposal], needed: float) -> list[Sighting]:
-        """The faces among the proposals, surest first.
+        """The faces among the proposals.
 
         Each look places and turns the window for the next. A proposal is given up as soon as too
         little evidence is in sight, or a better one has come to the same place.
@@ -147,15 +175,28 @@ class Locator:
         size = math.log(look.box.height / min(pixels.shape[:2]) / _USUAL_SIZE)
         return look.evidence + self.thresholds.finder_weight * finders_logit + min(size, 0.5)
 
-    def _extra_beside(self, surest: Sighting, face: Sighting) -> float:
-        """People who are seen together are much of a size, so the full extra is for the others."""
-        doublings = abs(math.log2(face.box.height / surest.box.height))
-        return self.thresholds.extra_beside_a_face * min(doublings, 1)
-
     def _worth_following(self, look: Sighting) -> bool:
         in_profile = look.pose and abs(look.pose.yaw) > 60
         least = self.thresholds
         return look.evidence > (least.follow_profile if in_profile else least.follow)
+
+
+def _not_part_of(faces: Sequence[Box], proposals: list[Proposal]) -> list[Proposal]:
+    return [
+        proposal
+        for proposal in proposals
+        if not any(
+            proposal.box.height < 1.5 * f.height and proposal.box.overlap(f) > 0.7 for f in faces
+        )
+    ]
+
+
+def _unlikeness(box: Box, company: list[Box]) -> float:
+    """From 0 for the size of one of the company, to 1 for half or double that of any.
+
+    People who are seen together are much of a size, and false finds are of any.
+    """
+    return min(1, *(abs(math.log2(box.height / other.height)) for other in company))
 
 
 def _corrected(box: Box, lean: float, change: list[float]) -> Box:
