@@ -98,11 +98,14 @@ class PoseExamples(EndlessExamples):
         dx, dy, zoom = rng.normal(0, spread).T
         dx[fragment], dy[fragment], zoom[fragment] = _fragments(int(fragment.sum()), rng)
         lean = np.where(centred, rng.normal(0, 0.11, count), _leans(count, 0.55, rng))
-        lean[upside_down] += math.pi
+        heads = self._cast(~other, rng)
+        yaw, pitch, aspect, trust = np.array([head[2:] for head in heads]).T
+        # Upside down, a lowered head is too like one thrown back to be taught as no face.
+        upright = upside_down & (pitch < -20)
+        lean[upside_down & ~upright] += math.pi
         height = rows / FACE_WINDOW * np.exp(zoom)
         stretch = stretches(count, rng)
         places = Placements(columns / 2 + dx * rows, rows / 2 + dy * rows, height, lean, stretch)
-        heads = self._cast(~other, rng)
         windows = self._photographs(heads, places, rng)
         for i in np.flatnonzero(rng.random(count) < 0.07):  # a face of a dozen pixels, enlarged
             few = cv2.resize(
@@ -115,10 +118,9 @@ class PoseExamples(EndlessExamples):
             inside = windows[i, top:bottom, left:right]
             windows[i] = cv2.copyMakeBorder(inside, *border, cv2.BORDER_REPLICATE)
 
-        yaw, pitch, aspect, trust = np.array([head[2:] for head in heads]).T
         rotation = rotations.turned(_upright_targets(yaw * np.sign(stretch), pitch), lean)
         box = np.array([dx, dy, zoom, np.log(aspect * abs(stretch) / 0.8)]) / BOX_UNIT
-        is_face = (settled | rough) & ~_featureless(windows)
+        is_face = (settled | rough | upright) & ~_featureless(windows)
         weight = is_face * trust * np.where(settled, 1, 0.5)
         return windows, np.column_stack([rotation, is_face, *box, weight]).astype(np.float32)
 

@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from facepose.datasets import draw_head
 from facepose.imaging.reading import Pixels
 from facepose.imaging.window import grey
-from facepose.results import Box
+from facepose.results import Box, Pose
 from scripts.webcam import paint, relief, sources
 from scripts.webcam.canvas import Head, Plane, U, V, blank, blend, onto_canvas, oval, upright
 from scripts.webcam.sources import Photo
@@ -18,6 +19,7 @@ from scripts.webcam.sources import Photo
 _FADE = np.clip((1.2 - np.maximum(abs(U), abs(V))) * 6, 0, 1)
 # Other people's faces may show at the edges of a real head's picture.
 _SURROUNDINGS = cv2.blur(oval(blank(), 0, 0, 1.0, 1.1), (7, 7))
+_DRAWN_PEOPLE = range(900_000, 900_500)  # far from those that the product draws
 
 
 class Lottery:
@@ -45,6 +47,7 @@ class HeadMaker:
         rng = np.random.default_rng(0)
         self._textures = [_patch(picture, rng) for picture in self.backgrounds]
         self._furs = [_patch(picture, rng) for picture in self.cats * 10]
+        self._drawn = [_drawn(person, rng) for person in _DRAWN_PEOPLE]
         faces = sources.fairface(data, "train")
         self._faces = cache(lambda index: _crop(faces[index]))
         sitters, real = sources.pointing(data, "train"), sources.heads(data, "train")
@@ -57,20 +60,24 @@ class HeadMaker:
         kind = rng.random()
         if kind < 0.16:
             head = self._real[self._real_lottery.draw(rng)]
+        elif kind < 0.17:
+            head = self._drawn[rng.integers(len(self._drawn))]
         else:
             head = self._sitter(rng) if kind < 0.3 else self._stranger(rng)
         # A profile shows little to begin with. Hidden further, it would make clutter into faces.
-        rarity = 1 if abs(head.yaw) < 50 else 2.5
+        rarity = 1 if abs(head.yaw) < 50 else 2
         if rng.random() < 0.09:
             head, rarity = paint.sunglasses(head, rng), 1.5 * rarity
+        if rng.random() < 0.05:
+            head = paint.cap(head, self._texture(rng), rng)
         if rng.random() < 0.025:
             head = paint.headset(head, rng)
         cover = rarity * rng.random()
-        if cover < 0.11:
+        if cover < 0.14:
             head = paint.face_mask(head, self._texture(rng), rng)
-        elif cover < 0.17:
+        elif cover < 0.19:
             head = paint.obstacle(head, self._texture(rng), rng)
-        elif cover < (0.35 if abs(head.yaw) < 25 else 0.21):
+        elif cover < (0.38 if abs(head.yaw) < 25 else 0.22):
             head = paint.half_hidden(head, self._texture(rng), rng)
         return relief.hard_light(head, rng) if rng.random() < 0.24 else head
 
@@ -147,6 +154,16 @@ def _patch(picture: Pixels, rng: Generator) -> Plane:
     x, y = rng.uniform(0.2, 0.8, 2) * picture.shape[::-1]
     height = rng.uniform(15, 0.8 * len(picture))
     return onto_canvas(picture, Box.around(x, y, height, height), border=cv2.BORDER_REFLECT)
+
+
+def _drawn(person: int, rng: Generator) -> Head:
+    """One of the ray-traced heads that the product offers to people with no pictures at hand."""
+    pose = Pose(np.clip(rng.normal(0, 35), -85, 85), rng.uniform(-45, 50), 0)
+    turn, lift = np.sin(np.radians(pose[:2]))
+    # Where the boxes of real faces lie, in these pictures.
+    box = Box.around(0.5 - 0.095 * turn, 0.486 - 0.16 * lift, 0.35, 0.44 + 0.06 * lift)
+    pixels = draw_head(pose.yaw, pose.pitch, person, (96, 96))
+    return _whole(Photo("", pixels, box.scaled(96), pose, doubt=0))
 
 
 def _crop(photo: Photo) -> Head:

@@ -72,10 +72,10 @@ def sunglasses(head: Head, rng: Generator) -> Head:
 
 def face_mask(head: Head, cloth: Plane, rng: Generator) -> Head:
     """A mask over the nose, mouth and chin: pale, dark or patterned, with pleats and straps."""
-    top = rng.uniform(-0.03, 0.06) if rng.random() < 0.88 else -0.15  # or worn under the nose
-    wide, chin, bulge = rng.uniform((0.3, -0.56, 0.36), (0.4, -0.46, 0.46))
-    half = [(0.03, top, 0.33), (0.22, top - 0.06, 0.22), (wide, top - 0.07, -0.02)]
-    half += [(wide - 0.04, -0.33, -0.02), (0.15, chin + 0.03, 0.14), (0.05, chin, 0.24)]
+    top = rng.uniform(-0.03, 0.09) if rng.random() < 0.92 else -0.15  # or worn under the nose
+    wide, chin, bulge, dip = rng.uniform((0.28, -0.66, 0.34, 0.02), (0.42, -0.46, 0.48, 0.14))
+    half = [(0.03, top, 0.33), (0.22, top - dip, 0.22), (wide, top - dip - 0.02, -0.02)]
+    half += [(wide - 0.04, -0.33, -0.02), (0.15, chin + 0.05, 0.14), (0.05, chin, 0.24)]
     half += [(0.03, top - 0.14, bulge), (0.05, -0.34, bulge - 0.04), (0.42, 0.07, -0.3)]
     points = head.seen_at([(side * x, y, z) for side in (-1, 1) for x, y, z in half])
     points = points.reshape(2, -1, 2)
@@ -84,9 +84,11 @@ def face_mask(head: Head, cloth: Plane, rng: Generator) -> Head:
         if side * head.yaw > -10:
             strap = np.array([cheek, ear, ear + np.array([0, 7]), jaw], np.int32)
             cv2.polylines(mask, [strap], False, (int(rng.integers(60, 255)),))
-    shade = rng.uniform(1.0, 2.1) if rng.random() < 0.62 else rng.uniform(0.05, 0.9)
-    contrast = rng.uniform(0, 0.25) if rng.random() < 0.8 else rng.uniform(0.4, 1.2)
-    fabric = _toned(cloth, shade * skin(head), contrast)
+    shade = rng.uniform(1.0, 2.1) if rng.random() < 0.52 else rng.uniform(0.03, 0.8)
+    fabric = _toned(cloth, shade * skin(head), rng.uniform(0, 0.25))
+    if rng.random() < 0.25:  # printed
+        motif = cv2.resize(cloth, None, fx=0.34, fy=0.34, interpolation=cv2.INTER_AREA)
+        fabric = _toned(np.tile(motif, (3, 3))[:SIDE, :SIDE], skin(head), rng.uniform(0.5, 2))
     # Cloth takes the light that the face had, and a little of its shape.
     fabric = cv2.addWeighted(fabric, 1, cv2.blur(head.grey, (13, 13)), 0.3, -0.3 * skin(head))
     if rng.random() < 0.5:
@@ -94,6 +96,18 @@ def face_mask(head: Head, cloth: Plane, rng: Generator) -> Head:
             pleat = head.seen_at([(-0.3, y + 0.03, 0.1), (0, y, bulge), (0.3, y + 0.03, 0.1)])
             cv2.polylines(fabric, [pleat], False, (shade * skin(head) * rng.uniform(0.7, 0.95),))
     return head.behind(cv2.blur(fabric, (2, 2)), cv2.GaussianBlur(mask, (3, 3), 0.6))
+
+
+def cap(head: Head, cloth: Plane, rng: Generator) -> Head:
+    """A cap or a fringe, down to the brows, that shades the eyes."""
+    low, peak = rng.uniform(0.17, 0.32), rng.uniform(0.3, 0.65)
+    half = [(0.2, low, peak), (0.42, low + 0.03, 0.1), (0.45, low, -0.3), (0.2, low, -0.7)]
+    half += [(0.35, 0.55, -0.2), (0.15, 0.58, 0.15), (0.12, 0.72, -0.2)]
+    outline = head.seen_at([(side * x, y, z) for side in (-1, 1) for x, y, z in half])
+    mask = cv2.fillConvexPoly(blank(), cv2.convexHull(outline), (255,))
+    shadow = cv2.convertScaleAbs(cv2.blur(np.roll(mask, 4, 0), (5, 5)), alpha=rng.uniform(0, 0.7))
+    head = head._replace(grey=blend(head.grey, blank(), shadow))
+    return head.behind(_toned(cloth, 255 * rng.random() ** 2, 0.2), cv2.blur(mask, (2, 2)))
 
 
 def headset(head: Head, rng: Generator) -> Head:
