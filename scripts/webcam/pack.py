@@ -26,12 +26,13 @@ THRESHOLDS = Thresholds(
     extra_in_a_thumbnail=-1.0,
     follow=-1.0,
     follow_profile=-3.0,
-    start_track=3.6,
+    start_track=4.0,
     doubtful=2.0,
     confirm=-1.0,
     plain=3.5,
 )
-BOUNDARIES = Boundaries()
+# At rest people keep within about 12° of yaw and 10° of pitch. A deliberate turn is 20° or more.
+BOUNDARIES = Boundaries(turn=16, up=14, down=14, rest=-3)
 
 
 def packed(work: Path) -> Model:
