@@ -70,7 +70,7 @@ def pose_error(outputs: Array, targets: Array) -> tuple[float, Array]:
     is_face, count, delta = targets[:, 6], len(outputs), np.empty_like(outputs)
     weights = is_face[:, None] * np.array([0.5, 0.5, 0.4, 0.1], np.float32) / count
     box, delta[:, 7:] = _smooth_absolute(outputs[:, 7:] - targets[:, 7:11], weights)
-    face, delta[:, 6] = _logistic(outputs[:, 6], is_face, (2 - 1.1 * is_face) / count)
+    face, delta[:, 6] = _logistic(outputs[:, 6], is_face, (2.5 - 1.2 * is_face) / count)
     turn, delta[:, :6] = rotations.rotation_error(
         outputs[:, :6], targets[:, :6], 4 * targets[:, 11]
     )

@@ -100,7 +100,7 @@ def face_mask(head: Head, cloth: Plane, rng: Generator) -> Head:
 
 def cap(head: Head, cloth: Plane, rng: Generator) -> Head:
     """A cap or a fringe, down to the brows, that shades the eyes."""
-    low, peak = rng.uniform(0.17, 0.32), rng.uniform(0.3, 0.65)
+    low, peak = rng.uniform(0.2, 0.35), rng.uniform(0.3, 0.65)
     half = [(0.2, low, peak), (0.42, low + 0.03, 0.1), (0.45, low, -0.3), (0.2, low, -0.7)]
     half += [(0.35, 0.55, -0.2), (0.15, 0.58, 0.15), (0.12, 0.72, -0.2)]
     outline = head.seen_at([(side * x, y, z) for side in (-1, 1) for x, y, z in half])
