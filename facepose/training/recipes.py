@@ -156,6 +156,7 @@ STANDARD = Recipe(
     activation="relu",
     error="cross-entropy",
     decay=0.5,
+    smoothness=0.005,
     optimiser="adam",
     rate=0.003,
     momentum=0.9,
