@@ -1,7 +1,7 @@
 """The names of events and keys, and what a line such as `left=hold:ctrl+a` means."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -51,7 +51,7 @@ class Binding(NamedTuple):
     def parse(cls, text: str) -> "Binding":
         mode, chord = "tap", text.strip()
         if prefixed := re.fullmatch(r"(\w+)\s*:\s*(.+)", chord):
-            mode, chord = known(prefixed[1], MODES, "a way to press"), prefixed[2]
+            mode, chord = _known(prefixed[1], MODES, "a way to press"), prefixed[2]
         *keys, last = keys_of(chord, _DEEDS)
         if last in COMMANDS and (keys or mode != "tap"):
             raise FaceposeError(f"{last} stands alone, with no other key, hold: or repeat:")
@@ -72,18 +72,26 @@ class Binding(NamedTuple):
         return words if self.mode == "tap" else f"{self.mode} {words}"
 
 
-def bind(keys: Mapping[str, str], classes: tuple[str, ...]) -> dict[str, Binding]:
-    """Check a mapping against a model's classes. An event's later entry wins."""
-    bindings = {}
-    for name, text in keys.items():
+def checked(pairs: Iterable[tuple[str, str]], classes: tuple[str, ...]) -> dict[str, str]:
+    """Each event, spelt as a model with these classes spells it, and the text of its key."""
+    keys: dict[str, str] = {}
+    for name, text in pairs:
         try:
-            event, binding = event_named(name, classes), Binding.parse(text)
-            if binding.mode != "tap" and event in (*GESTURES, LONG_TILT) and event not in classes:
-                raise FaceposeError(f"a {event} does not last, so it cannot {binding.mode} a key")
+            event = spelt_as(classes, name) or _known(
+                name, (*classes, *TILTS, *GESTURES), "an event"
+            )
+            mode = Binding.parse(text).mode
+            if mode != "tap" and event in (*GESTURES, LONG_TILT) and event not in classes:
+                raise FaceposeError(f"a {event} does not last, so it cannot {mode} a key")
+            if keys.setdefault(event, text) != text:
+                raise FaceposeError(f"{event} already has the key {keys[event]}")
         except FaceposeError as error:
             raise FaceposeError(f"{name}={text}: {error}") from None
-        bindings[event] = binding
-    return bindings
+    return keys
+
+
+def bind(keys: Mapping[str, str], classes: tuple[str, ...]) -> dict[str, Binding]:
+    return {event: Binding.parse(text) for event, text in checked(keys.items(), classes).items()}
 
 
 def pause_event(bindings: Mapping[str, Binding], needed: bool) -> str | None:
@@ -101,16 +109,12 @@ def keys_of(chord: str, also: tuple[str, ...] = ("pause",)) -> list[str]:
     return [*(_key(part.lower()) for part in first), _key(last.lower() if first else last, also)]
 
 
-def event_named(name: str, classes: tuple[str, ...]) -> str:
-    return spelt_as(classes, name) or known(name, (*classes, *TILTS, *GESTURES), "an event")
-
-
-def known(name: str, names: Collection[str], kind: str) -> str:
+def _known(name: str, names: Collection[str], kind: str) -> str:
     """The one of `names` that `name` spells, whatever its case, hyphens or spaces."""
     plain = re.sub(r"[-\s]+", "_", name.strip().lower())
     if plain in names:
         return plain
-    if len(names) <= 12:
+    if len(names) <= 30:
         advice = f"choose from {', '.join(names)}"
     elif close := get_close_matches(plain, names, 1):
         advice = f"did you mean {close[0]}?"
@@ -121,4 +125,4 @@ def known(name: str, names: Collection[str], kind: str) -> str:
 
 def _key(name: str, also: tuple[str, ...] = ()) -> str:
     is_character = len(name) == 1 and name.isprintable()
-    return name if is_character else known(name, (*KEYS, *also), "a key")
+    return name if is_character else _known(name, (*KEYS, *also), "a key")

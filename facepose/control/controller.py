@@ -34,10 +34,11 @@ class Controller:
         classes: tuple[str, ...] = DIRECTIONS,
         screen: Point = DRY_SCREEN,
         mirrored: bool = False,
+        sees_poses: bool = True,
     ) -> None:
-        self.settings = settings
+        self.settings, self._classes = settings, classes
         self.bindings = bind(settings.keys, classes)
-        self.pause_event = pause_event(self.bindings, needed=settings.presses)
+        self.pause_event = pause_event(self.bindings, needed=settings.presses and sees_poses)
         if self.pause_event:
             self.bindings[self.pause_event] = Binding.parse("pause")
         straight = spelt_as(classes, "straight")
@@ -49,6 +50,12 @@ class Controller:
         self.did = "nothing yet"
         self._head = HeadPlace(mirrored)
         self._lasting: _Lasting | None = None
+
+    @property
+    def needs_poses(self) -> bool:
+        """Whether it uses the head's angles, and not only the model's classes."""
+        movements = self.bindings.keys() - self._classes
+        return bool(movements or self.settings.pointer_on or self.settings.opentrack_on)
 
     def update(self, state: State, picture: Point = (640, 480)) -> list[Action]:
         """`picture` is the frame's width and height."""

@@ -10,10 +10,10 @@ from facepose.results import Pose
 
 _UPWARD_REACH = 0.625  # as a share of the sideways reach: a neck nods less easily than it turns
 _SLOW, _QUICK = 4.0, 20.0  # degrees a second
-_CREEP = 1.5  # degrees a second; a slower movement may be noise
+_CREEP = 1.0  # degrees a second; a slower movement may be noise
 _SPEED_MEMORY = 0.08  # seconds
-_PLAY = 0.15  # degrees of trembling that move nothing
-_PLAY_MEMORY = 0.4  # seconds in which a head at rest comes to lie in the middle of that play
+_PLAY_AT_REST, _PLAY_MOVING = 0.2, 0.04  # degrees of trembling that move nothing
+_PLAY_MEMORY = 1.0  # seconds in which a head at rest comes to lie in the middle of that play
 _LEASH = 0.2  # screen widths
 _LOOKING_AWAY = 8.0  # degrees beyond the reach
 
@@ -58,7 +58,10 @@ class Pointer:
         if self._time is None:
             self._angles, self._velocity = angles, np.zeros(2)
         elif time > self._time:
-            turn = np.clip(self._angles, angles - _PLAY, angles + _PLAY) - self._angles
+            play = np.interp(
+                math.hypot(*self._velocity), (0, _CREEP), (_PLAY_AT_REST, _PLAY_MOVING)
+            )
+            turn = np.clip(self._angles, angles - play, angles + play) - self._angles
             seconds = time - self._time
             fresh = 1 - math.exp(-seconds / _SPEED_MEMORY)
             self._velocity += fresh * (turn / seconds - self._velocity)

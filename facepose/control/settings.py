@@ -2,16 +2,18 @@
 
 import json
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from facepose.control.bindings import Binding, keys_of
+from facepose.control.bindings import Binding, checked, keys_of
 from facepose.control.opentrack import ADDRESS, host_and_port
 from facepose.errors import FaceposeError
 from facepose.files import replacing
-from facepose.results import Pose
+from facepose.labels import spelt_as
+from facepose.results import DIRECTIONS, Pose
 
 _TEMPLATE = Path(__file__).with_name("settings.toml")
 _LARGEST_FILE = 1_000_000
@@ -35,9 +37,9 @@ class Settings:
     repeat_every: float = 0.15
     pointer_on: bool = False
     pointer_reach: float = 16
-    pointer_fine: float = 18
+    pointer_fine: float = 20
     pointer_dwell: float = 1.0
-    pointer_radius: float = 12
+    pointer_radius: float = 10
     pause_key: str = "ctrl+alt+p"
     opentrack_on: bool = False
     opentrack_address: str = ADDRESS
@@ -48,6 +50,12 @@ class Settings:
         """Whether it needs the keyboard or the mouse."""
         deeds = {Binding.parse(text).deed for text in self.keys.values()}
         return self.pointer_on or bool(deeds - {"pause", "recentre"})
+
+
+def preset_keys(name: str, classes: tuple[str, ...]) -> dict[str, str]:
+    """A ready-made set, less any directions that the model lacks, unless that leaves nothing."""
+    pairs = PRESETS[name].items()
+    return checked([pair for pair in pairs if spelt_as(classes, pair[0])] or pairs, classes)
 
 
 def _number(least: float, most: float) -> Callable[[Any], None]:
@@ -89,17 +97,13 @@ _CHECKS: dict[str, dict[str, Callable[[Any], None]]] = {
 }
 
 
-def read_settings(path: Path) -> Settings:
-    """What the file leaves out keeps its default."""
-    try:
+def read_settings(path: Path, classes: tuple[str, ...] = DIRECTIONS) -> Settings:
+    """What the file leaves out keeps its default. `classes` are the model's."""
+    with _naming(path):
         tables = _checked(tomllib.loads(_read_text(path)))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise FaceposeError(f"{path}: is not valid TOML: {error}") from None
-    except FaceposeError as error:
-        raise FaceposeError(f"{path}: {error}") from None
-    keys, rest = tables.pop("keys", {}), tables.pop("calibration", {})
-    if rest and not {"yaw", "pitch"} <= rest.keys():
-        raise FaceposeError(f"{path}: calibration: needs both yaw and pitch, or no numbers at all")
+        keys, rest = checked(tables.pop("keys", {}).items(), classes), tables.pop("calibration", {})
+        if rest and not {"yaw", "pitch"} <= rest.keys():
+            raise FaceposeError("calibration: needs both yaw and pitch, or no numbers at all")
     values = {f"{name}_{key}": value for name in tables for key, value in tables[name].items()}
     return Settings(keys, calibration=Pose(**rest) if rest else None, **values)
 
@@ -118,9 +122,21 @@ def write_settings(settings: Settings, path: Path) -> None:
 
 def save_calibration(rest: Pose, path: Path) -> None:
     """Change the resting pose in the file, and leave the user's other lines as they are."""
-    read_settings(path)  # It may have been edited since the start.
     angles = {name: round(angle or 0.0, 2) for name, angle in rest._asdict().items()}
-    _write(_read_text(path), {"calibration": angles}, path)
+    with _naming(path):
+        text = _read_text(path)
+        _checked(tomllib.loads(text))  # It may have been edited since the start.
+    _write(text, {"calibration": angles}, path)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise FaceposeError(f"{path}: is not valid TOML: {error}") from None
+    except FaceposeError as error:
+        raise FaceposeError(f"{path}: {error}") from None
 
 
 def _checked(document: dict[str, Any]) -> dict[str, dict[str, Any]]:

@@ -21,7 +21,7 @@ from facepose.results import State
 
 _INK, _PAPER, _BUTTON, _ACCENT = "#1c2028", "#ffffff", "#3a4150", "#00796b"
 _BANNERS = {status.ACTIVE: _ACCENT, status.WAITING: "#8a6100", status.PAUSED: "#b3321b"}
-_WIDTH, _PICTURE_HEIGHT, _MARGIN = 240, 120, 64
+_WIDTH, _PICTURE_HEIGHT, _MARGIN = 270, 96, 64
 _PICTURE_EVERY = 0.2  # seconds; drawing it costs more than tracking does
 _SIGN_GAP = 18  # pixels from the pointer, so that a click never lands on the sign
 
@@ -39,6 +39,12 @@ class Display:
 
     def close(self) -> None:
         self.root.destroy()
+
+    def status_window(self, controller: Controller, mirrored: bool) -> "StatusWindow":
+        return StatusWindow(self, controller, mirrored)
+
+    def sign(self, controller: Controller) -> "Sign":
+        return Sign(self, controller)
 
     def panel(self, name: str) -> tk.Toplevel:
         """A hidden window that stays on top, and that the desktop never gives the focus to."""
@@ -66,23 +72,26 @@ class StatusWindow:
     def __init__(self, display: Display, controller: Controller, mirrored: bool) -> None:
         self._display, self._controller, self._mirrored = display, controller, mirrored
         self._panel = display.panel("facepose")
-        self._panel.columnconfigure((0, 1), minsize=_WIDTH // 2, uniform="half")
+        buttons = ["pause", "recentre", "move", "quit", *KINDS * controller.settings.pointer_on]
+        across = 3 if controller.settings.pointer_on else 2
+        self._panel.columnconfigure(list(range(across)), minsize=_WIDTH // across)
         self._labels: dict[str, tk.Label] = {}
         self._shown: dict[str, tuple[str, str]] = {}
         self._pushed: list[str] = []
-        self._photo = tk.PhotoImage(master=self._panel, width=_WIDTH, height=_PICTURE_HEIGHT)
+        self._photo = tk.PhotoImage(master=self._panel)
         self._pictured = -np.inf
         self._corner, self._quitting = 0, False
         for row, name in enumerate(("banner", "picture", "sees", "did", "hint")):
-            self._add(name).grid(row=row, columnspan=2, sticky="ew")
+            self._add(name).grid(row=row, columnspan=across, sticky="ew")
         self._labels["banner"].configure(font=("Helvetica", -24, "bold"), pady=4)
-        self._labels["picture"].configure(image=self._photo)
+        self._labels["picture"].configure(image=self._photo, height=_PICTURE_HEIGHT)
         self._show("hint", f"Pause: {status.ways_to_pause(controller)}")
-        kinds = KINDS if controller.settings.pointer_on else ()
-        for number, name in enumerate(("pause", "recentre", "move", "quit", *kinds)):
+        for number, name in enumerate(buttons):
             button = self._add(name)
             button.configure(pady=12)
-            button.grid(row=5 + number // 2, column=number % 2, sticky="ew", padx=2, pady=2)
+            button.grid(
+                row=5 + number // across, column=number % across, sticky="ew", padx=2, pady=2
+            )
             button.bind("<Button-1>", partial(self._push, name))
             self._show(name, name.capitalize(), _BUTTON)
         self._place()
@@ -116,7 +125,7 @@ class StatusWindow:
     def _add(self, name: str) -> tk.Label:
         # A width of one letter lets the grid decide, so that long words never resize the window.
         label = tk.Label(self._panel, fg=_PAPER, bg=_INK, font=("Helvetica", -14), bd=0, pady=3)
-        label.configure(width=0 if name == "picture" else 1)
+        label.configure(width=_WIDTH if name == "picture" else 1)
         self._labels[name] = label
         return label
 
@@ -157,7 +166,7 @@ class Sign:
         self._words = self._canvas.create_text(middle, fill=_PAPER, font=("Helvetica", -14, "bold"))
         self._shown: tuple[str, float, Point] | None = None
 
-    def show(self, *_: object) -> None:
+    def show(self) -> None:
         mouse, words = self._controller.mouse, status.next_click(self._controller)
         # A pointer on its way somewhere starts a dwell at every step, and needs no sign.
         wanted = mouse.dwell.progress > 0.2 or (words != KINDS[0] and not self._controller.paused)
@@ -184,9 +193,9 @@ def _beside(place: int, size: int, screen: int) -> int:
 
 
 def _thumbnail(pixels: Pixels, state: State, mirrored: bool) -> bytes:
-    """A BGR frame as a mirror would show it, with the face boxed, as a PPM file."""
+    """A grey frame as a mirror would show it, with the face boxed, as a PPM file."""
     scale = min(_WIDTH / pixels.shape[1], _PICTURE_HEIGHT / len(pixels))
-    small = cv2.resize(pixels, None, fx=scale, fy=scale)
+    small = cv2.cvtColor(cv2.resize(pixels, None, fx=scale, fy=scale), cv2.COLOR_GRAY2BGR)
     if state.face:
         cv2.rectangle(small, [round(side) for side in state.face.box.scaled(scale)], (200, 255, 0))
     return cv2.imencode(".ppm", small if mirrored else cv2.flip(small, 1))[1].tobytes()

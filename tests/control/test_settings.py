@@ -18,7 +18,7 @@ from facepose.live.tracker import HOLD
 from facepose.results import DIRECTIONS, Pose
 
 MINE = Settings(
-    {"left": "hold:a", "big smile": '"'},
+    {"left": "hold:a", "nod": '"'},
     head_hold=0.5,
     pointer_on=True,
     pointer_reach=12,
@@ -116,6 +116,8 @@ def test_a_file_as_notepad_saves_it(path, saved):
         (b'[keys]\nleft = "a"\nleft = "b"\n', "line 3"),
         (b"[keys]\n# caf\xe9\n", "line 2 is not UTF-8"),
         (b'[keys]\nleft = "pageup"\n', "keys.left: .*page_up"),
+        (b'[keys]\nlfet = "a"\n', "'lfet' is not an event"),
+        (b'[keys]\nleft = "a"\nLeft = "b"\n', "left already has the key a"),
         (b"[keys]\nleft = 1\n", "keys.left: must be text"),
         (b"[pointer]\ndwel = 1\n", "pointer.dwel: is not a setting"),
         (b'[pointer]\ndwell = "1"\n', "pointer.dwell: must be a number"),
