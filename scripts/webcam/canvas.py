@@ -42,7 +42,7 @@ class Head(NamedTuple):
         A point is in face heights towards the person's left ear, crown and nose.
         """
         x, y, _ = Pose(0, self.pitch).matrix @ Pose(self.yaw, 0).matrix @ np.transpose(points)
-        x += 0.1 * math.sin(math.radians(self.yaw))  # a profile's box is centred nearer the nose
+        x += 0.05 * math.sin(math.radians(self.yaw))  # a profile's box is centred nearer the nose
         return np.asarray(np.rint(np.stack([x, -y], 1) * FACE + (SIDE - 1) / 2), np.int32)
 
 
