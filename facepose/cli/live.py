@@ -16,6 +16,7 @@ from facepose.inference.directions import Boundaries
 from facepose.inference.model import Model
 from facepose.live import outputs
 from facepose.live.calibration import Calibration
+from facepose.live.sources import is_camera
 from facepose.live.tracker import HOLD, Tracker
 from facepose.results import State
 
@@ -33,13 +34,8 @@ def add_tracker_options(parser: argparse.ArgumentParser) -> None:
     """What `live` and `control` share. An option that is not given is None."""
     options.add_model(parser)
     options.add_anyway(parser)
+    add_hold(parser)
     add = parser.add_argument
-    add(
-        "--hold",
-        type=options.number(float),
-        metavar="SECONDS",
-        help=f"how long a direction must last to count (default: {HOLD})",
-    )
     add(
         "--turn",
         type=options.number(float, 1, 90),
@@ -55,10 +51,20 @@ def add_tracker_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_hold(parser: argparse.ArgumentParser, default: float | None = None) -> None:
+    parser.add_argument(
+        "--hold",
+        type=options.number(float),
+        default=default,
+        metavar="SECONDS",
+        help=f"how long a direction must last to count (default: {HOLD})",
+    )
+
+
 def model_for_source(args: argparse.Namespace) -> Model:
     """The chosen model. One that cannot read a camera says so before the camera is switched on."""
     model = options.chosen_model(args)
-    if args.source.isdecimal():
+    if is_camera(args.source):
         model.check_suits()
     return model
 

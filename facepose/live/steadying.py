@@ -1,6 +1,7 @@
 """From each frame's scores to a direction that does not flicker."""
 
 import math
+from collections import deque
 
 from facepose.live.gestures import GestureReader
 from facepose.results import NO_FACE, UNSURE, Face
@@ -11,8 +12,10 @@ SHORT_LOSS = 0.5  # seconds without a face that change nothing
 # A rival must outscore the steady direction by this factor: about 1.5° past a boundary.
 _MARGIN = 1.9
 _UNSURE_BELOW, _SURE_ABOVE = 0.35, 0.55
-# A rival whose lead has fallen to this share of its peak is a swing on its way back.
-_RECEDING = 0.75
+# A lead that changes by this much (about 2°, or a tenth of itself) is that of a moving head. That
+# may be the first stroke of a gesture, so it waits a little going out, and more coming back.
+_MOVING, _LATELY = 0.8, 0.12
+_MORE_GOING_OUT, _MORE_COMING_BACK = 0.5, 2.0  # holds, of the default length at most
 # A mean lead under this, about 3° past a boundary, may be noise, and must last longer.
 _CLEAR_LEAD, _UNCLEAR_HOLDS = 1.3, 4
 _LONGEST_FRAME, _ROUNDING = 0.1, 1e-6  # seconds
@@ -24,11 +27,19 @@ class _Rival:
     def __init__(self, direction: str, since: float) -> None:
         self.direction, self.since = direction, since
         self._peak, self._total, self._frames = 0.0, 0.0, 0
+        self._recent: deque[tuple[float, float]] = deque(maxlen=64)  # times and leads
 
     def has_held(self, lead: float, time: float, hold: float) -> bool:
         self._peak = max(self._peak, lead)
         self._total, self._frames = self._total + lead, self._frames + 1
-        needed = 2 * hold if lead < _RECEDING * self._peak else hold
+        self._recent.append((time, lead))
+        while time - self._recent[0][0] > _LATELY:
+            self._recent.popleft()
+        needed, change = hold, max(_MOVING, lead / 10)
+        if lead < self._peak - change:
+            needed += _MORE_COMING_BACK * min(hold, HOLD)
+        elif lead > self._recent[0][1] + change:
+            needed += _MORE_GOING_OUT * min(hold, HOLD)
         if 0 < self._total < _CLEAR_LEAD * self._frames:
             needed = max(needed, min(_UNCLEAR_HOLDS * hold, 1.0))
         return time - self.since >= needed

@@ -25,9 +25,13 @@ class Likeness(NamedTuple):
     shortfall: float  # how far the correlation lies under that of one person's windows
 
 
-class View(NamedTuple):
-    """`pattern` holds the edges in a face's window, whatever the light, as a vector of length 1."""
+def pattern(grey: Pixels) -> Array:
+    """A small picture's edges, whatever the light. The product of two is their correlation."""
+    edges = normalise_contrast(grey * np.float32(1 / 255)).ravel()
+    return edges / (math.sqrt(edges @ edges) + 1e-6)
 
+
+class View(NamedTuple):
     heading: tuple[float, float]  # yaw and pitch
     pattern: Array
 
@@ -36,8 +40,7 @@ class View(NamedTuple):
         # The sighting's own window was placed before it was known where the face had moved to.
         box, pose = sighting.box, cast(Pose, sighting.pose)
         window = cut_turned(pixels, box.centre, FACE_WINDOW * box.height, rotations.lean(pose))
-        edges = normalise_contrast(window * np.float32(1 / 255)).ravel()
-        return cls(pose[:2], edges / (math.sqrt(edges @ edges) + 1e-6))
+        return cls(pose[:2], pattern(window))
 
 
 class Look:

@@ -8,9 +8,9 @@ from facepose.live.tracks.look import Look, View
 from facepose.results import Box
 
 # A find that has been seen for less than this many seconds may be a false one.
-_ESTABLISHED_AFTER = 0.39
+_ESTABLISHED_AFTER, _TIME_TO_ESTABLISH = 0.39, 1.0
 # Seconds out of sight until a track ends: three, and time for a face to emerge and be found.
-_KEPT, _KEPT_UNESTABLISHED = 4.0, 0.5
+_KEPT = 4.0
 # Seconds over which each running mean forgets.
 _EVIDENCE_MEMORY, _VELOCITY_MEMORY, _HEIGHT_MEMORY = 0.5, 0.6, 20.0
 _REMEMBER_EVERY = 0.3  # seconds
@@ -41,8 +41,8 @@ class Track:
         return self.seconds_seen >= _ESTABLISHED_AFTER
 
     def has_ended(self, time: float) -> bool:
-        kept = _KEPT if self.established else _KEPT_UNESTABLISHED
-        return not self.visible and time - self.seen > kept
+        end = self.seen + _KEPT if self.established else self.started + _TIME_TO_ESTABLISH
+        return not self.visible and time > end
 
     def expected(self, time: float) -> Box:
         """Where the face is if it has gone on as it was going."""
