@@ -81,9 +81,9 @@ def _copy_permissions(original: Path, copy: Path) -> None:
 
 
 def _identity(path: PathLike) -> tuple[int, int] | None:
-    """The same for every name and link of one file."""
+    """The same for every name and link of one file. "-" is standard input."""
     try:
-        status = Path(path).stat()
+        status = os.fstat(0) if path == "-" else Path(path).stat()
     except (OSError, ValueError):
         return None
     return status.st_dev, status.st_ino
