@@ -26,14 +26,56 @@ def read_until(stream, words):
         text += more
 
 
-def test_ctrl_c_keeps_the_weights_and_the_earlier_model(spawn, folder, tmp_path):
+@pytest.mark.parametrize("ending", ["ctrl-c", "closed terminal"])
+def test_stopping_keeps_the_weights_and_the_earlier_model(spawn, folder, tmp_path, ending):
+    import termios
+
     (tmp_path / "m.npz").write_text("earlier")
-    process = spawn("train", folder, "-o", "m.npz", "--epochs", 10**6)
-    read_until(process.stderr, "error")
-    process.send_signal(signal.SIGINT)
-    assert "m-2.npz" in process.communicate(timeout=60)[0]
-    assert (tmp_path / "m.npz").read_text() == "earlier"
+    keyboard, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (24, 100))
+    process = spawn("train", folder, "-o", "m.npz", "--epochs", 10**6, stderr=terminal)
+    os.close(terminal)
+    with os.fdopen(keyboard, errors="replace") as shown:
+        read_until(shown, "error")  # The progress bar is there, on a terminal.
+        if ending == "ctrl-c":
+            process.send_signal(signal.SIGINT)
+        else:
+            shown.close()
+            for _ in ("from the shell", "from the kernel"):
+                process.send_signal(signal.SIGHUP)
+        assert "m-2.npz" in process.communicate(timeout=60)[0]
+    assert (process.returncode, (tmp_path / "m.npz").read_text()) == (130, "earlier")
     assert facepose.load(tmp_path / "m-2.npz").history
+    assert not list(tmp_path.glob(".*"))
+
+
+def test_a_closed_pipe_stops_no_file_from_being_written(spawn, folder, tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    words = "train", folder, "-o", "m.npz", "--epochs", 2, "--curve", "c.csv"
+    process = spawn(*words, stdout=writer, stderr=writer)
+    os.close(writer)
+    assert process.wait(60) == 0
+    assert len(facepose.load(tmp_path / "m.npz").history) == 2
+    assert (tmp_path / "c.csv").exists()
+
+
+def test_a_stopped_recording_of_a_file_leaves_the_earlier_one(spawn, tmp_path):
+    clip = film(tmp_path / "a.avi", ["left"], seconds=60)
+    (earlier := tmp_path / "r.mp4").write_text("earlier")
+    process = spawn("live", clip, "--json", "--no-window", "--record", earlier)
+    process.stdout.readline()
+    process.terminate()
+    assert "left as it was" in process.communicate(timeout=60)[1]
+    assert (process.returncode, earlier.read_text()) == (1, "earlier")
+    assert sorted(tmp_path.iterdir()) == [clip, earlier]
+
+
+def test_a_video_on_standard_input(spawn, tmp_path):
+    clip = film(tmp_path / "a.mp4", ["left", "right"], seconds=1)
+    process = spawn("live", "-", "--json", "--no-window", stdin=subprocess.PIPE, text=False)
+    lines = json_lines(process.communicate(clip.read_bytes(), timeout=60)[0])
+    assert (len(lines), lines[15]["direction"], lines[-1]["direction"]) == (40, "left", "right")
 
 
 @pytest.mark.parametrize("ending", ["ctrl-c", "closed pipe"])
