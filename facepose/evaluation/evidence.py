@@ -2,12 +2,16 @@
 
 import numpy as np
 
+from facepose.imaging.contrast import blur_matrix
 from facepose.imaging.reading import Pixels
 from facepose.inference.model import Model
+from facepose.labels import mirror_twins
 from facepose.nn import Array
-from facepose.results import INPUT_SHAPE, Face
+from facepose.results import Face
 
-_PATCH, _STEP = 4, 2
+_STEPS = 48
+_SPREAD = 1.5  # pixels; an edge's light and dark sides count as one thing
+_NUDGE = 1e-3
 
 
 def network_input(model: Model, face: Face) -> Array:
@@ -22,23 +26,51 @@ def hidden_units(model: Model, face: Face) -> Array:
 
 
 def lead(model: Model, windows: Pixels, answer: int) -> Array:
-    """How far class number `answer` stands ahead of its best rival, in each window."""
-    standings = model.standings(windows)
+    """How far class number `answer` stands ahead of its best rival, in each window.
+
+    Where the model gives angles, a turn's only rival is `straight`, so its lead is the one angle
+    that decides it.
+    """
+    return _lead(model, model.outputs(windows), answer)
+
+
+def evidence_for(model: Model, window: Pixels, answer: int) -> Array:
+    """(30, 32): each pixel's part in the answer's lead, by integrated gradients.
+
+    The input fades in from plain grey, which adds no edges as a patch laid over it would. At each
+    step, backpropagation tells how much of the gain in the lead is due to each pixel.
+    """
+    evidence = _integrated_gradients(model, window, answer)
+    if model.head.boundaries:  # Its answer is the mean over the window and its mirror image.
+        twin = mirror_twins(model.classes)[answer]
+        evidence = (evidence + _integrated_gradients(model, window[:, ::-1], twin)[:, ::-1]) / 2
+    return evidence
+
+
+def _integrated_gradients(model: Model, window: Pixels, answer: int) -> Array:
+    inputs = model.preparation.inputs(window[None])
+    detail = inputs - inputs.mean()
+    # The steps are finer near grey, where the answer changes fastest.
+    marks = np.linspace(0, 1, _STEPS + 1) ** 2
+    levels = (marks[:-1] + marks[1:]).reshape(-1, 1, 1, 1) / 2
+    outputs, memos = model.network.forward(inputs.mean() + levels * detail)
+    slopes = model.network.backward(memos, _slopes(model, outputs[-1], answer), to_inputs=True)
+    parts = (np.tensordot(np.diff(marks), slopes, 1) * detail)[0, :, :, 0]
+    down, across = (blur_matrix(side, _SPREAD) for side in parts.shape)
+    return np.asarray(down.T @ parts @ across, np.float32)
+
+
+def _lead(model: Model, outputs: Array, answer: int) -> Array:
+    standings = model.head.standings(outputs)
     rivals = np.delete(standings, answer, axis=1)
+    if model.head.boundaries and model.classes[answer] != "straight":
+        rivals = standings[:, [model.classes.index("straight")]]
     ahead: Array = standings[:, answer] - (rivals.max(axis=1) if rivals.size else 0)
     return ahead
 
 
-def evidence_for(model: Model, window: Pixels, answer: int) -> Array:
-    """Cover each small patch with plain grey, and see how much of the answer's lead is lost."""
-    rows, columns = (
-        np.array(
-            [np.abs(np.arange(side) + 0.5 - at) < _PATCH / 2 for at in range(0, side + 1, _STEP)]
-        )
-        for side in INPUT_SHAPE
-    )
-    covers = (rows[:, None, :, None] & columns[None, :, None, :]).reshape(-1, *INPUT_SHAPE)
-    covered = np.where(covers, np.uint8(window.mean()), window)
-    lost = lead(model, window[None], answer) - lead(model, covered, answer)
-    evidence: Array = np.tensordot(lost, covers, 1) / covers.sum(axis=0)
-    return evidence
+def _slopes(model: Model, outputs: Array, answer: int) -> Array:
+    """The derivative of the lead by each of the network's outputs."""
+    level = _lead(model, outputs.astype(float), answer)
+    nudges = _NUDGE * np.eye(outputs.shape[1])
+    return np.transpose([_lead(model, outputs + n, answer) - level for n in nudges]) / _NUDGE

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from facepose.errors import FaceposeError
 from facepose.evaluation.evidence import evidence_for, hidden_units, network_input
@@ -13,8 +13,12 @@ from facepose.inference.framing import SHORTER_SIDE
 from facepose.inference.model import Model
 from facepose.nn import Array
 from facepose.results import Face
-from facepose.viz.layout import ACCENT, WARNING, column, enlarged, headed, page, row, text
+from facepose.viz.layout import ACCENT, LINE, WARNING, column, enlarged, headed, page, row, text
 from facepose.viz.overlay import annotated
+
+_ZOOM = 10
+_MOST_BARS = 12
+_DECIDING_ANGLES = {"left": "yaw", "right": "yaw", "up": "pitch", "down": "pitch"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +33,18 @@ class Explanation:
 
     def draw(self) -> Image.Image:
         face = self.face
-        return explanation_sheet(
-            self.picture, face.window, self.inputs, self.evidence, self.hidden, face.scores
-        )
+        photo = ImageOps.contain(Image.fromarray(self.picture), (480, 300))
+        evidence = Image.fromarray(evidence_map(face.window, self.evidence, _ZOOM))
+        top = [
+            headed("Picture", photo),
+            headed("The 30×32 input", enlarged(stretched(self.inputs), _ZOOM)),
+            headed("Evidence: green for, red against", evidence),
+        ]
+        bottom = [
+            headed("Hidden units: lighter is more active", _lamps(self.hidden)),
+            headed("Outputs", _bars(face)),
+        ]
+        return page(f"Why “{face.direction}”?", [row(top, 24), row(bottom, 48)], _question(face))
 
     def _repr_png_(self) -> bytes | None:
         return self.draw()._repr_png_()
@@ -67,40 +80,22 @@ def lamp_levels(hidden: Array) -> Array:
     return np.asarray(np.clip(hidden / max(hidden.max(), 1), 0, 1), float)
 
 
-def evidence_map(window: Pixels, evidence: Array) -> Pixels:
+def evidence_map(window: Pixels, evidence: Array, zoom: int = 1) -> Pixels:
     """The window tinted green where it speaks for the answer, and red where against."""
-    strength = (evidence / (np.abs(evidence).max() or 1))[..., None]
-    tint = np.where(strength > 0, ACCENT, WARNING)
-    faded = 70 + 0.7 * window[..., None]
-    mixed: Pixels = np.rint(faded + np.abs(strength) ** 0.7 * (tint - faded)).astype(np.uint8)
-    return mixed
+    shown = ImageOps.autocontrast(enlarged(window, zoom, smooth=True))
+    spread = Image.fromarray(evidence.astype(np.float32)).resize(shown.size)
+    strength = np.asarray(spread)[..., None] / (np.percentile(np.abs(evidence), 99) or 1)
+    faded = 50 + 0.78 * np.asarray(shown)
+    tint = np.where(strength > 0, ACCENT, WARNING) + 0.7 * (faded - 150)  # The face shows through.
+    mixed = faded + np.minimum(np.abs(strength), 1) * (tint - faded)
+    return np.asarray(np.rint(mixed).clip(0, 255), np.uint8)
 
 
-def explanation_sheet(
-    picture: Pixels,
-    window: Pixels,
-    inputs: Array,
-    evidence: Array,
-    hidden: Array,
-    scores: dict[str, float],
-) -> Image.Image:
-    answer = max(scores, key=scores.__getitem__)
-    photo = Image.fromarray(picture)
-    photo.thumbnail((480, 300))
-    top = [
-        headed("Picture", photo),
-        headed("The 30×32 input", enlarged(stretched(inputs), 10)),
-        headed("Evidence: green for, red against", enlarged(evidence_map(window, evidence), 10)),
-    ]
-    bars = [
-        row([text(name[:40]), _bar(score, name == answer)], 10, 0.5)
-        for name, score in scores.items()
-    ]
-    bottom = [
-        headed("Hidden units: lighter is more active", _lamps(hidden)),
-        headed("Outputs", column(bars, 6, 1)),
-    ]
-    return page(f"Why “{answer}”?", [row(top, 24), row(bottom, 48)])
+def _question(face: Face) -> str:
+    if face.pose and (angle := _DECIDING_ANGLES.get(face.direction)):
+        degrees = f"{getattr(face.pose, angle):+.0f}°".replace("-", "−")
+        return f"A {angle} of {degrees} decides it. The evidence shows where that angle comes from."
+    return "The evidence shows what puts this answer ahead of its nearest rival."
 
 
 def _lamps(hidden: Array) -> Image.Image:
@@ -114,7 +109,13 @@ def _lamps(hidden: Array) -> Image.Image:
     return lamps
 
 
-def _bar(score: float, chosen: bool) -> Image.Image:
-    bar = Image.new("RGB", (300, 22), (232, 234, 238))
-    bar.paste(ACCENT if chosen else (150, 156, 166), (0, 0, round(300 * score), 22))
-    return row([bar, text(f"{score:.2f}", 16)], 8, 0.5)
+def _bars(face: Face) -> Image.Image:
+    highest = sorted(face.scores, key=lambda name: -face.scores[name])[:_MOST_BARS]
+    lines = []
+    for name, score in face.scores.items():
+        if name in highest:
+            bar = Image.new("RGB", (300, 22), LINE)
+            ink = ACCENT if name == face.direction else (150, 156, 166)
+            bar.paste(ink, (0, 0, round(bar.width * score), bar.height))
+            lines.append(row([text(name, width=300), bar, text(f"{score:.2f}", 16)], 10, 0.5))
+    return column(lines, 6, 1)

@@ -63,8 +63,9 @@ def headed(heading: str, part: Image.Image, *notes: str) -> Image.Image:
     return column([column(lines, 2), part], 10)
 
 
-def page(title: str, parts: Sequence[Image.Image]) -> Image.Image:
-    content = column([text(title, 26), *parts], 22)
+def page(title: str, parts: Sequence[Image.Image], *notes: str) -> Image.Image:
+    top = column([text(title, 26), *(text(note, 16, FAINT) for note in notes)], 4)
+    content = column([top, *parts], 22)
     sheet = Image.new("RGB", (content.width + 56, content.height + 52), PAPER)
     sheet.paste(content, (28, 24))
     return sheet
