@@ -99,6 +99,11 @@ class Dataset:
         labels = ", ".join(self.angles or self.classes)
         return f"<Dataset {self.name}: {len(self)} examples of {labels}>"
 
+    def _repr_png_(self) -> bytes | None:
+        from facepose.viz.examples import draw_dataset
+
+        return draw_dataset(self)._repr_png_()
+
     def subset(self, indices: Iterable[int]) -> "Dataset":
         """The examples at `indices`, with all the classes of the whole and nothing skipped."""
         return replace(self, examples=tuple(self.examples[i] for i in indices), skipped=())
