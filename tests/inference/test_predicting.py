@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import facepose
 from facepose.datasets import draw_head
 from facepose.evaluation.evidence import lead
+from facepose.imaging.contrast import blur_matrix, gaussian_blur
 from tests.scenes import POSES, head, looking, room, save
 
 
@@ -86,7 +87,8 @@ def test_covering_the_evidence_matters_more_than_covering_others(webcam, small_m
         window, answer = why.face.window, model.classes.index(why.face.direction)
         marked = why.evidence > np.percentile(why.evidence, 85)
         others = [np.roll(marked, shift, (0, 1)) for shift in ((15, 0), (0, 16), (15, 16))]
-        covered = np.where([marked, *others], np.uint8(window.mean()), window)
+        soft = blur_matrix(30, 1) @ np.array([marked, *others]) @ blur_matrix(32, 1).T
+        covered = np.uint8(window + np.minimum(1.5 * soft, 1) * (gaussian_blur(window) - window))
         left = lead(model, covered, answer)
         assert left[0] < left[1:].min()
 
