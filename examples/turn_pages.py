@@ -1,6 +1,8 @@
 """Press keys with your head. Needs `pip install pynput`.
 
 facepose live --events --hold 0.3 | python turn_pages.py
+
+This shows how a program reads events. To just turn pages, `facepose control` is safer.
 """
 
 import json

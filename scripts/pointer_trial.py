@@ -20,6 +20,7 @@ from facepose.control.controller import DRY_SCREEN
 from facepose.control.settings import PRESETS, Settings
 from facepose.control.steering import Steering
 from facepose.datasets import draw_head
+from facepose.imaging.samples import Pixels
 
 RATE = 30
 TARGET = 32  # pixels across
@@ -32,6 +33,11 @@ _TREMOR = 0.03  # degrees
 _CLUMSINESS = 0.1  # the share by which a quick movement goes astray
 _FAR, _EXPECTED_GAIN = 150, 85.0  # pixels, and pixels a degree
 _HOMING = 1.0, 5.0  # the least and most degrees a second
+
+
+def noisy(pixels: Pixels, rng: np.random.Generator) -> Pixels:
+    noise = SENSOR_NOISE * rng.standard_normal(pixels.shape, np.float32)
+    return np.asarray(np.clip(pixels + noise, 0, 255), np.uint8)
 
 
 class Attempt(NamedTuple):
@@ -80,11 +86,9 @@ class Trial:
 
     def _frame(self) -> Click | None:
         yaw, pitch = self._head + self._rng.normal(0, _TREMOR, 2)
-        clean = draw_head(yaw, pitch, self._person, self._size)
-        noise = SENSOR_NOISE * self._rng.standard_normal(clean.shape, np.float32)
+        pixels = noisy(draw_head(yaw, pitch, self._person, self._size), self._rng)
         self._time += 1 / RATE
         self._seen.append(self._pointer)
-        pixels = np.clip(clean + noise, 0, 255).astype(np.uint8)
         for action in self._steering.update(pixels, self._time)[1]:
             if isinstance(action, Click):
                 return action
@@ -115,7 +119,7 @@ def main() -> None:
     for person in range(args.people):
         steering = pointing()
         if args.unsteadied:
-            steering.tracker = facepose.Tracker()
+            steering.tracker.smooth = False
         trial = Trial(steering, person)
         attempts += [trial.attempt(target) for target in targets(args.targets, person)]
     times = [attempt.seconds for attempt in attempts if attempt.hit]

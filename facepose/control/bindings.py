@@ -1,6 +1,7 @@
 """The names of events and keys, and what a line such as `left=hold:ctrl+a` means."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -105,7 +106,7 @@ def pause_event(bindings: Mapping[str, Binding], needed: bool) -> str | None:
 
 def keys_of(chord: str, also: tuple[str, ...] = ("pause",)) -> list[str]:
     """`Ctrl+C` as ["ctrl", "c"]: people write it so, and mean no shift. The last may be `also`."""
-    *first, last = parts_of(chord)
+    *first, last = parts_of(unicodedata.normalize("NFC", chord))
     return [*(_key(part.lower()) for part in first), _key(last.lower() if first else last, also)]
 
 

@@ -83,6 +83,7 @@ class Controller:
         self.triggers.disarm()
         if name == "recentre":
             self.user.recentre()
+            self.mouse.pointer.recentre()
             self.did = "recentred"
             return self.let_go()
         self.paused = not self.paused

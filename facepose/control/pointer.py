@@ -8,14 +8,14 @@ from facepose.control.actions import Point
 from facepose.control.settings import Settings
 from facepose.results import Pose
 
-_UPWARD_REACH = 0.625  # as a share of the sideways reach: a neck nods less easily than it turns
+_UPWARD_REACH = 0.55  # as a share of the sideways reach: a neck nods less easily than it turns
 _SLOW, _QUICK = 4.0, 20.0  # degrees a second
 _CREEP = 1.0  # degrees a second; a slower movement may be noise
 _SPEED_MEMORY = 0.08  # seconds
 _PLAY_AT_REST, _PLAY_MOVING = 0.2, 0.04  # degrees of trembling that move nothing
 _PLAY_MEMORY = 1.0  # seconds in which a head at rest comes to lie in the middle of that play
-_LEASH = 0.2  # screen widths
-_LOOKING_AWAY = 8.0  # degrees beyond the reach
+_LEASH = 0.2  # of the screen's width and height
+_LOOKING_AWAY = 10.0  # degrees beyond the reach
 
 
 class Pointer:
@@ -28,7 +28,7 @@ class Pointer:
 
     def __init__(self, screen: Point, settings: Settings) -> None:
         self._last = np.array(screen) - 1.0
-        self._leash = _LEASH * screen[0]
+        self._leash = _LEASH * self._last
         self._reach = settings.pointer_reach * np.array([1, _UPWARD_REACH])
         self._far = (self._last / 2 + self._leash) / self._reach  # pixels a degree
         self._fine = np.minimum(settings.pointer_fine, self._far)
@@ -48,6 +48,9 @@ class Pointer:
     @property
     def looking_away(self) -> bool:
         return bool((np.abs(self._angles) > self._reach + _LOOKING_AWAY).any())
+
+    def recentre(self) -> None:
+        self._place = self._last / 2
 
     def let_go(self) -> None:
         """What the head does until the next `update` does not move the pointer."""

@@ -13,6 +13,7 @@ from facepose.control.opentrack import ADDRESS, host_and_port
 from facepose.errors import FaceposeError
 from facepose.files import replacing
 from facepose.labels import spelt_as
+from facepose.live.tracker import HOLD
 from facepose.results import DIRECTIONS, Pose
 
 _TEMPLATE = Path(__file__).with_name("settings.toml")
@@ -30,13 +31,13 @@ class Settings:
     """`settings.toml` explains each of these. A name is its table's and its key's, joined."""
 
     keys: dict[str, str] = field(default_factory=dict)
-    head_hold: float = 0.16
-    head_turn: float = 18
+    head_hold: float = HOLD
+    head_turn: float | None = None
     head_tilt: float = 15
     repeat_after: float = 0.5
     repeat_every: float = 0.15
     pointer_on: bool = False
-    pointer_reach: float = 16
+    pointer_reach: float = 14
     pointer_fine: float = 20
     pointer_dwell: float = 1.0
     pointer_radius: float = 10
@@ -175,6 +176,7 @@ def _write(text: str, tables: dict[str, dict[str, Any]], path: Path) -> None:
 
     document = tomlkit.parse(text)
     for name, values in tables.items():
-        document.setdefault(name, tomlkit.table()).update(values)
+        given = {key: value for key, value in values.items() if value is not None}
+        document.setdefault(name, tomlkit.table()).update(given)
     with replacing(path) as scratch:
         scratch.write_text(tomlkit.dumps(document), encoding="utf-8")

@@ -17,7 +17,7 @@ def sight(controller: Controller, state: State) -> str:
     if state.direction == NO_FACE:
         return "No face"
     if controller.user.rest is None:
-        return "Face the screen, and keep still"
+        return "Face the screen's middle, and keep still"
     if not controller.user.present:
         return "Look straight, or press Recentre"
     return f"Sees: {controller.triggers.posture or state.direction}"

@@ -23,9 +23,8 @@ class Steering:
                 f"{model.name}: looks for no face, so it gives its classes alone: "
                 "no pointer, opentrack, tilts or gestures"
             )
-        turn = None if settings.head_turn == Settings.head_turn else settings.head_turn
         self.tracker = Tracker(
-            model, hold=settings.head_hold, turn=turn, mirrored=mirrored, smooth=True
+            model, hold=settings.head_hold, turn=settings.head_turn, mirrored=mirrored, smooth=True
         )
 
     def update(self, pixels: Pixels, time: float) -> tuple[State, list[Action]]:

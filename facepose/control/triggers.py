@@ -18,7 +18,7 @@ _UPRIGHT = 0.7  # a tilt lasts until it is under this share of the angle that be
 class Triggers:
     """A new `posture` waits until the head stops, and fires unless a gesture came first.
 
-    Nothing fires before the head has rested straight, or twice without its coming back.
+    Nothing fires before the head has `rested` straight, and it must come back between two taps.
     """
 
     def __init__(self, bindings: dict[str, Binding], settings: Settings) -> None:
@@ -32,7 +32,7 @@ class Triggers:
 
     def disarm(self) -> None:
         self._waiting: list[str] = []
-        self.rested = self._came_back = self._swung_past = False
+        self.rested = self._came_back = False
 
     def update(self, state: State, user: User) -> list[str]:
         """The events that fire in this frame."""
@@ -43,7 +43,6 @@ class Triggers:
         if state.face is None:
             return []
         self._follow_tilt(user.pose and user.pose.roll, state.time)
-        self._swung_past |= state.face.direction in user.neutral
         posture = self._posture(state, user)
         if posture != self.posture:
             self._begin(posture, posture in user.neutral, state.time)
@@ -75,12 +74,10 @@ class Triggers:
 
     def _begin(self, posture: str, is_neutral: bool, time: float) -> None:
         binding = self._bindings.get(posture)
-        # A swing from left to right passes straight too quickly to be reported as straight.
-        swung = self._swung_past and binding and binding.mode == "hold"
-        if self.rested and binding and (self._came_back or is_neutral or swung):
+        if self.rested and binding and (self._came_back or is_neutral or binding.mode == "hold"):
             self._waiting.append(posture)
         self.posture, self._changed = posture, time
-        self._came_back = self._swung_past = False
+        self._came_back = False
 
     def _gesture(self, gesture: str, time: float) -> list[str]:
         meant = self._came_back or (self.rested and time - self._changed <= _PATIENCE)

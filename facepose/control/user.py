@@ -16,6 +16,7 @@ _STAY, _LONG_STAY, _FACING = 0.4, 2.0, 35.0
 _IN_ONE_PLACE, _OUT_OF_THE_SEAT = 0.2, 1.0  # face heights
 _BEHIND, _IN_FRONT = 0.6, 1.5  # the size of another face, as a share of the user's
 _SIZE_MEMORY = 30.0  # seconds
+_LOOKING_BACK = 2.0  # seconds to turn from the Recentre button to the middle of the screen
 
 
 class _Glimpse(NamedTuple):
@@ -37,23 +38,26 @@ class User:
         self.pose: Pose | None = None
         self._rest_is_a_guess = rest is None
         self._recent: deque[_Glimpse] = deque()
+        self._time = self._blind_until = -math.inf
         self._person: int | None = None
         self._seat: Box | None = None  # where this person was last seen straight
         self._size = 0.0  # the usual height of the user's face
 
     def recentre(self) -> None:
-        """Take the rest again, from whoever next sits still."""
+        """Take the rest again, from whoever sits still once there has been time to look back."""
+        self._blind_until = self._time + _LOOKING_BACK
         self.rest, self._seat, self._size = None, None, 0.0
         self._recent.clear()
 
     def see(self, state: State) -> None:
+        self._time = state.time
         gap = abs(state.time - self._recent[-1].time) if self._recent else math.inf
         lost = state.direction == NO_FACE or gap > _LOST_AFTER
         if state.face and state.person != self._person:
             self._person, self._seat, lost = state.person, None, True
         if lost:
             self._recent.clear()
-        if state.face and state.direction != NO_FACE:
+        if state.face and state.direction != NO_FACE and state.time >= self._blind_until:
             self._recent.append(_Glimpse(state.time, state.seen or Pose(0, 0), state.face.box))
             while len(self._recent) > 1 and state.time - self._recent[1].time >= _LONG_STAY:
                 self._recent.popleft()

@@ -1,5 +1,7 @@
 """Which movements press keys, and above all which do not."""
 
+import gc
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -145,8 +147,9 @@ def test_a_rest_taken_from_a_portrait_gives_way_to_the_user():
     assert actor.visit(LEFT, STRAIGHT).pressed == ["page_up"]
 
 
-def test_recentring_takes_a_new_rest():
-    actor = Actor().stay().visit(UP).command("recentre").stay().visit((30, 25, 0))
+def test_recentring_leaves_time_to_look_back_and_takes_a_new_rest():
+    actor = Actor().stay().visit(DOWN).command("recentre").stay().visit(UP, seconds=2)
+    actor.visit((30, 25, 0))
     assert actor.pressed == ["page_down"]
     assert actor.controller.user.rest == pytest.approx(UP)
 
@@ -164,6 +167,20 @@ def test_a_held_key_is_released(ending):
     actor = Actor({"left": "hold:ctrl+click"}).stay().visit(LEFT)
     assert actor.down == ["ctrl+left_button"]
     assert not ending(actor).down
+
+
+def test_a_working_day_takes_no_more_memory_than_its_first_hour():
+    actor, blocks = Actor("arrows", rate=2, pointer_on=True, opentrack_on=True), []
+    for hour in range(8):
+        actor.become(hour).stay(60)
+        for _ in range(58):
+            actor.visit(STRAIGHT, RIGHT, seconds=2).vanish(56)
+        assert actor.pressed == ["right"] * 58
+        assert not actor.down
+        actor.actions = []
+        gc.collect()
+        blocks.append(sys.getallocatedblocks())
+    assert blocks[-1] - blocks[0] < 200
 
 
 def test_a_shake_pauses_and_resumes():

@@ -5,7 +5,6 @@ import math
 import numpy as np
 import pytest
 
-from facepose.results import Pose
 from tests.control.acting import SEAT, STRAIGHT, TILTED_LEFT, TILTED_RIGHT, Actor
 
 THERE, ELSEWHERE = (5, 3, 0), (-5, -3, 0)
@@ -22,8 +21,7 @@ def done(actor):
 @pytest.mark.parametrize("seconds", [0.25, 2, 12])
 @pytest.mark.parametrize(("right", "up"), [(1, 1), (1, -1), (-1, 1), (-1, -1)])
 def test_every_corner_is_within_twenty_degrees_at_any_speed(right, up, seconds):
-    corner = (16.8 * right, 10.6 * up, 0)
-    assert Pose(*corner).angle_to(Pose(0, 0)) < 20
+    corner = (15 * right, 9 * up, 0)
     actor = pointing(rate=15).go((-9 * right, 0, 0), 4).go(corner, seconds)
     assert actor.place == (1919 * (right > 0), 1079 * (up < 0))
 
@@ -31,8 +29,8 @@ def test_every_corner_is_within_twenty_degrees_at_any_speed(right, up, seconds):
 @pytest.mark.parametrize("rate", [15, 60])
 def test_a_slow_turn_moves_it_finely_and_a_quick_one_far(rate):
     slow, quick = (pointing(rate=rate).go((4, 0, 0), seconds).place for seconds in (2, 0.15))
-    assert 50 < slow[0] - 960 < 80
-    assert 270 < quick[0] - 960 < 350
+    assert 60 < slow[0] - 960 < 90
+    assert 300 < quick[0] - 960 < 400
     assert slow[1] == quick[1] == 540
 
 

@@ -14,12 +14,12 @@ from facepose.control.settings import (
     write_settings,
 )
 from facepose.errors import FaceposeError
-from facepose.live.tracker import HOLD
 from facepose.results import DIRECTIONS, Pose
 
 MINE = Settings(
     {"left": "hold:a", "nod": '"'},
     head_hold=0.5,
+    head_turn=12,
     pointer_on=True,
     pointer_reach=12,
     opentrack_address="127.0.0.1:5555",
@@ -38,6 +38,7 @@ def path(tmp_path):
         ("Page Down", Binding(("page_down",))),
         ("A", Binding(("A",))),
         ("Ctrl + C", Binding(("ctrl", "c"))),
+        ("e\u0301", Binding(("é",))),
         ("+", Binding(("+",))),
         (":", Binding((":",))),
         ("ctrl++", Binding(("ctrl", "+"))),
@@ -82,7 +83,7 @@ def test_what_is_written_is_read_back_and_every_table_has_comments(path):
 
 
 def test_the_template_holds_the_defaults():
-    assert read_settings(_TEMPLATE) == Settings(head_hold=HOLD)
+    assert read_settings(_TEMPLATE) == Settings()
 
 
 def test_a_new_calibration_leaves_the_rest_of_the_file_alone(path):
