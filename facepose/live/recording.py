@@ -74,10 +74,13 @@ class _Recorder:
             stream.height, stream.width = (side + side % 2 for side in pixels.shape[:2])
         self._left_out += max(time - self._time - _LONGEST_PAUSE, 0)
         ticks = round((time - self._left_out) / self._tick)
-        self._time, self._last = time, ticks if self._last is None else max(ticks, self._last + 1)
+        self._time = time
+        if self._last is not None and ticks < self._last:
+            return  # There are more frames than an AVI has places.
+        self._last = ticks + (ticks == self._last)
         frame = av.VideoFrame.from_ndarray(pixels, "bgr24")
         frame = self._converter.reformat(
-            frame, stream.width, stream.height, stream.format, threads=1
+            frame, stream.width, stream.height, stream.pix_fmt, threads=1
         )
         frame.pts, frame.time_base = self._last, self._tick
         with self._failures_named():

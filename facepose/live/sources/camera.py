@@ -65,7 +65,7 @@ class CameraReader(Reader):
             capture.set(cv2.CAP_PROP_FPS, mode.fps)
         if sys.platform == "linux" and capture.get(cv2.CAP_PROP_FOURCC) == _MJPEG:
             capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)  # Each frame then comes as one row of JPEG.
-        self.rate = believable_rate(capture.get(cv2.CAP_PROP_FPS))
+        self.stated_rate = believable_rate(capture.get(cv2.CAP_PROP_FPS))
 
     def packets(self) -> Iterator[Packet]:
         deadline = monotonic() + 2 * feed.PATIENCE  # Cameras miss frames as they start.
@@ -85,6 +85,7 @@ class CameraReader(Reader):
 
 
 def _pixels(content: Any, grey: bool) -> Any:
+    """None for a JPEG that is torn."""
     if len(content) > 1:
         return in_colours(content, grey)
     return cv2.imdecode(content, cv2.IMREAD_GRAYSCALE if grey else cv2.IMREAD_COLOR)

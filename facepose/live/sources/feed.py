@@ -9,7 +9,7 @@ import numpy as np
 
 from facepose.errors import FaceposeError
 from facepose.live.sources.clock import Clock
-from facepose.live.sources.connection import Connection
+from facepose.live.sources.connection import Arrival, Connection
 from facepose.live.sources.frames import Frame, Frames
 from facepose.live.sources.reader import NOT_A_VIDEO, Reader, SourceError
 
@@ -88,39 +88,43 @@ class Feed(Frames):
         self._note_damage(self._first_reader)
 
     def _first_frames(self) -> list[Frame]:
+        reader, connection = self._first_reader, self._connection
         while not (frames := self._next(2 * PATIENCE)):
-            if self._first_reader.is_live:
-                raise FaceposeError(
-                    f"{self.name}: opened but gives no frames; another program may be using it"
-                )
-            if self._connection.is_over:
-                raise self._named(self._connection.error)
-        if self._first_reader.is_live:
-            _log.info("%s gives %s.", self.name, self._mode())
+            # Packets that still arrive may be leading up to a key frame.
+            silence, age = monotonic() - connection.heard, monotonic() - reader.began
+            if reader.is_live and (
+                connection.is_over or silence > PATIENCE or age > LONGEST_OPENING
+            ):
+                cause = "opened but gives no frames; another program may be using it"
+                raise FaceposeError(f"{self.name}: {cause}")
+            if connection.is_over:
+                raise self._named(connection.error)
+        if reader.is_live:
+            rate = f" at {reader.stated_rate:.4g} frames a second" if reader.stated_rate else ""
+            _log.info("%s gives %dx%d%s.", self.name, *self._size[::-1], rate)
         return frames
 
     def _next(self, patience: float) -> list[Frame]:
-        """What the next packets hold, or nothing if no frame comes in time."""
-        connection, deadline = self._connection, monotonic() + patience
-        while (arrivals := connection.take(deadline - monotonic())) and (
-            reader := connection.reader
-        ):
-            # Several packets are taken at once only to reach the newest frame.
-            decoded = deque(
-                (one for packet, _ in arrivals for one in reader.decode(packet)),
-                maxlen=1 if len(arrivals) > 1 else None,
-            )
-            frames = []
-            for time, convert in decoded:
-                if (pixels := convert(self.grey)) is not None:
-                    by_arrival = reader.is_live or (time is None and connection.is_live)
-                    frames.append(
-                        Frame(pixels, self._clock.tick(arrivals[-1].time if by_arrival else time))
-                    )
-                    self._size = pixels.shape[:2]
+        """The next frames, or none if none comes in time."""
+        deadline = monotonic() + patience
+        while arrivals := self._connection.take(deadline - monotonic()):
+            try:
+                frames = list(self._decoded(arrivals))
+            except SourceError as cause:
+                raise self._named(cause) from cause
             if frames or monotonic() > deadline:
                 return frames
         return []
+
+    def _decoded(self, arrivals: list[Arrival]) -> Iterator[Frame]:
+        reader = self._connection.reader or self._first_reader
+        decoded = (one for packet, _ in arrivals for one in reader.decode(packet))
+        # Several packets are taken at once only to reach the newest frame.
+        for time, convert in deque(decoded, maxlen=1) if len(arrivals) > 1 else decoded:
+            if (pixels := convert(self.grey)) is not None:
+                self._size = pixels.shape[:2]
+                by_arrival = reader.is_live or (time is None and self._connection.is_live)
+                yield Frame(pixels, self._clock.tick(arrivals[-1].time if by_arrival else time))
 
     def _is_dropout(self) -> bool:
         """Whether no frames means that. A recording may end, and a download may pause."""
@@ -148,10 +152,6 @@ class Feed(Frames):
             remedy = "Waiting for more" if self._is_pipe else "Trying to reconnect"
             _log.warning("%s has dropped out. %s…", self.name, remedy)
         self.connected = connected
-
-    def _mode(self) -> str:
-        height, width = self._size
-        return f"{width}x{height} at {self.rate:.4g} frames a second"
 
     def _named(self, error: Exception | None) -> Exception:
         if error and not isinstance(error, SourceError):

@@ -17,6 +17,7 @@ from facepose.live.sources.reader import (
     Packet,
     SourceError,
     VideoReader,
+    believable_duration,
     believable_rate,
     shown_width,
 )
@@ -37,8 +38,8 @@ class OpenCVReader(VideoReader):
             raise SourceError(cause)
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         get = self._capture.get
-        self.rate = believable_rate(get(cv2.CAP_PROP_FPS))
-        self.stated_duration = max(get(cv2.CAP_PROP_FRAME_COUNT), 0) / self.rate or None
+        self.stated_rate = believable_rate(get(cv2.CAP_PROP_FPS))
+        self.stated_duration = believable_duration(get(cv2.CAP_PROP_FRAME_COUNT) / self.rate)
         self._pixel_aspect = get(cv2.CAP_PROP_SAR_NUM) / (get(cv2.CAP_PROP_SAR_DEN) or 1)
         self._is_sideways = get(cv2.CAP_PROP_ORIENTATION_META) % 180 == 90
 

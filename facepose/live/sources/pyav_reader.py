@@ -8,11 +8,8 @@ from pathlib import Path
 from typing import IO, Any, Self, cast
 
 import av
-import cv2
-import numpy as np
-from av.video.reformatter import VideoReformatter
 
-from facepose.imaging.reading import Pixels
+from facepose.live.sources.display import Display
 from facepose.live.sources.pipes import open_pipe, spooled
 from facepose.live.sources.reader import (
     NETWORK_PATIENCE,
@@ -21,8 +18,8 @@ from facepose.live.sources.reader import (
     Packet,
     SourceError,
     VideoReader,
+    believable_duration,
     believable_rate,
-    shown_width,
 )
 
 _LIMITS = {"max_pixels": str(8192 * 8192)}
@@ -34,10 +31,9 @@ _NETWORK = {
     "rtsp_flags": "prefer_tcp",
     "tls_verify": "1",
 }
-_QUICK_START = {"analyzeduration": "200000"}  # microseconds
+_QUICK_START = {"analyzeduration": "200000", "formatprobesize": "32768"}  # µs and bytes
 _TEXT_CODECS = ("ansi", "bintext", "xbin", "idf")  # FFmpeg would play a text file.
 _TIMELESS = ("mpjpeg", "mjpeg", "jpeg_pipe", "png_pipe", "h264", "hevc")
-_ENDLESS = ("mpjpeg", "rtsp")
 _MOST_FAILURES = 1000  # to read a packet, in a row
 _MOST_PADDING = 4096  # bytes between two packets of a whole file
 
@@ -58,15 +54,14 @@ class PyAVReader(VideoReader):
         except (av.FFmpegError, OSError) as error:
             raise SourceError(_cause(error)) from None
         stream = self._stream = self._pictures()
-        self._codec, self._converter = stream.codec_context, VideoReformatter()
+        self._codec = stream.codec_context
         self._codec.options, self._codec.thread_count = dict(_LIMITS), 1
         self._format, self._tick = self._container.format.name, float(stream.time_base or 0)
         self._is_timeless = self._format in _TIMELESS
         self._origin, self._latest = (stream.start_time or 0) * self._tick, 0.0
-        self._pixel_aspect = float(stream.sample_aspect_ratio or 1)
-        self._matrix = [1, 0, 0, 0, 1]
+        self._display = Display(float(stream.sample_aspect_ratio or 1))
         rate = (fps if self._is_timeless else stream.average_rate) or stream.guessed_rate
-        self.rate = believable_rate(float(rate or 0))
+        self.stated_rate = believable_rate(float(rate or 0))
         self.stated_duration = None if self._is_timeless else self._stated_duration()
 
     @classmethod
@@ -87,8 +82,10 @@ class PyAVReader(VideoReader):
     def of_address(cls, address: str, fps: float | None) -> Self:
         options = _NETWORK | _QUICK_START | _certificates(address)
         reader = cls(address, fps, options, NETWORK_PATIENCE)
-        if not reader._has_an_end():
-            reader.is_live = reader._format in _ENDLESS or None
+        if reader._format == "mpjpeg":  # Some cameras state a length, though they never end.
+            reader.is_live, reader.stated_rate = None if reader._container.size else True, None
+        elif not (reader._container.size or reader.stated_duration):
+            reader.is_live = reader._format == "rtsp" or None
         elif "mp4" in reader._format and reader._codec.format is None:
             reader.close()  # Its index comes last, and the server cannot go back to the frames.
             with av.open(address, "r", "data", options, timeout=NETWORK_PATIENCE) as download:
@@ -96,6 +93,7 @@ class PyAVReader(VideoReader):
         return reader
 
     def packets(self) -> Iterator[Packet]:
+        """They end in an error if they stop short of the length that the container states."""
         reached, skipped, position, previous = 0.0, False, None, None
         for packet in self._demuxed():
             if packet.pts is not None or packet.dts is not None:
@@ -114,7 +112,7 @@ class PyAVReader(VideoReader):
             skipped, previous = False, time
             yield Packet(packet, packet.size, time, packet.is_keyframe, not packet.is_discard)
         yield Packet(None, 0, is_key=False, is_shown=False)  # for the frames that are held back
-        stated = self.stated_duration
+        stated = self.is_live is False and self.stated_duration  # In a pipe it is a forecast.
         if stated and reached + 0.3 + 1 / self.rate < 0.98 * stated:
             raise SourceError(f"is cut short: it ends at {reached:.1f} of {stated:.1f} s")
 
@@ -130,7 +128,7 @@ class PyAVReader(VideoReader):
             self._latest = self._latest + 1 / self.rate if time is None else time
             if frame.is_corrupt:
                 self.damage.append(self._latest)
-            decoded.append(Decoded(time, partial(self._pixels, frame)))
+            decoded.append(Decoded(time, partial(self._display.pixels, frame)))
         return decoded
 
     def close(self) -> None:
@@ -149,10 +147,8 @@ class PyAVReader(VideoReader):
     def _stated_duration(self) -> float | None:
         # FFmpeg shortens an AVI's duration to fit what is left of the file.
         ticks = self._stream.frames if self._format == "avi" else self._stream.duration
-        return (ticks or 0) * self._tick or (self._container.duration or 0) / av.time_base or None
-
-    def _has_an_end(self) -> bool:
-        return bool(self._container.size or self.stated_duration)
+        seconds = (ticks or 0) * self._tick or (self._container.duration or 0) / av.time_base
+        return believable_duration(seconds)
 
     def _demuxed(self) -> Iterator[Any]:
         failures = 0
@@ -172,23 +168,6 @@ class PyAVReader(VideoReader):
 
     def _seconds(self, ticks: int | None) -> float | None:
         return None if ticks is None or self._is_timeless else ticks * self._tick - self._origin
-
-    def _pixels(self, frame: av.VideoFrame, grey: bool) -> Pixels:
-        if (matrix := frame.side_data.get("DISPLAYMATRIX")) is not None:
-            self._matrix = np.frombuffer(bytes(matrix), np.int32).tolist()
-        width, layout = shown_width(frame.width, self._pixel_aspect), "gray" if grey else "bgr24"
-        converted = self._converter.reformat(frame, width, format=layout, threads=1)
-        return _upright(np.ascontiguousarray(converted.to_ndarray()), self._matrix)
-
-
-def _upright(pixels: Any, matrix: list[int]) -> Pixels:
-    """A display matrix shows the pixel (x, y) at (ax + cy, bx + dy): a turn, a mirror or both."""
-    a, b, _, c, d = matrix[:5]
-    if abs(b) > abs(a):
-        pixels, a, d = cv2.transpose(pixels), c, b
-    if a < 0:
-        pixels = cv2.flip(pixels, 1)
-    return cast(Pixels, cv2.flip(pixels, 0) if d < 0 else pixels)
 
 
 def _certificates(address: str) -> dict[str, str]:

@@ -37,13 +37,17 @@ class Decoded(NamedTuple):
 class Reader(ABC):
     """`packets` and `decode` may run on two different threads."""
 
-    rate = USUAL_RATE
+    stated_rate: float | None = None
     stated_duration: float | None = None
     is_live: bool | None = False  # None if only the pace at which packets arrive can tell
 
     def __init__(self) -> None:
         self.began = monotonic()
         self.damage: list[float] = []  # the times at which frames were lost
+
+    @property
+    def rate(self) -> float:
+        return self.stated_rate or USUAL_RATE
 
     @abstractmethod
     def packets(self) -> Iterator[Packet]: ...
@@ -71,9 +75,14 @@ class VideoReader(Reader):
     def of_address(cls, address: str, fps: float | None) -> Self: ...
 
 
-def believable_rate(stated: float | None) -> float:
+def believable_rate(stated: float) -> float | None:
     """Browsers' recordings state their clock's 1000 ticks a second."""
-    return float(stated) if stated and 0 < stated <= 240 else USUAL_RATE
+    return stated if 0 < stated <= 240 else None
+
+
+def believable_duration(stated: float) -> float | None:
+    """A program that cannot go back to fill in the length writes a huge one."""
+    return stated if 0 < stated < 30 * 86_400 else None
 
 
 def shown_width(width: int, pixel_aspect: float | None) -> int:

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 from fractions import Fraction
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -92,6 +93,20 @@ def test_fps_is_the_rate_of_a_bare_stream(tmp_path, caplog):
     assert not caplog.text
     assert read(write(tmp_path / "a.mp4", 11), fps=5, size=(64, 32))[-1].time == 0.5
     assert caplog.text.count("keeps its own") == 2
+
+
+def test_a_clip_that_was_written_to_a_pipe_is_whole(tmp_path):
+    pieces = []
+    write(SimpleNamespace(write=pieces.append), format="avi")
+    (tmp_path / "a.avi").write_bytes(b"".join(pieces))
+    assert numbers(read(tmp_path / "a.avi")) == list(range(60))
+
+
+def test_a_rare_colour_space_is_read(tmp_path):
+    def as_ycgco(stream):
+        stream.codec_context.colorspace = 8
+
+    assert numbers(read(write(tmp_path / "a.mp4", 3, prepare=as_ycgco))) == [0, 1, 2]
 
 
 def test_joined_recordings_run_on(tmp_path):

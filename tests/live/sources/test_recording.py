@@ -36,6 +36,13 @@ def test_a_jump_in_time_is_not_filled_with_frames(tmp_path, suffix):
     assert frames[3].time - frames[2].time == pytest.approx(0.1)
 
 
+def test_frames_that_come_faster_than_the_stated_rate_still_play_in_real_time(tmp_path):
+    with recording(tmp_path / "a.avi", CAMERA) as record:
+        for number in range(91):
+            record(numbered(number), number / 90)
+    assert read(tmp_path / "a.avi")[-1].time == pytest.approx(1, abs=0.04)
+
+
 def test_odd_and_changing_sizes_are_recorded(tmp_path):
     with recording(tmp_path / "a.mp4", CAMERA) as record:
         record(numbered(7)[:63, :127], 0)

@@ -231,6 +231,19 @@ def test_a_live_pipe_gives_its_newest_frame_and_outlasts_a_pause(pipe, hurried, 
     assert "has dropped out" in caplog.text
 
 
+def test_a_pipe_of_jpeg_files_opens_on_its_first_few(pipe):
+    opened, waited = Event(), []
+
+    def camera():
+        yield from map(jpeg, range(30))
+        waited.append(opened.wait(10))
+
+    with open_frames(pipe(camera())) as frames:
+        opened.set()
+        assert numbers(frames)[-1] == 29
+    assert waited == [True]
+
+
 @pytest.mark.parametrize(("content", "cause"), [(b"", "is empty"), (b"text", "not a video")])
 def test_a_pipe_with_no_video(pipe, content, cause):
     with pytest.raises(FaceposeError, match=cause):
