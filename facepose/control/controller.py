@@ -1,6 +1,5 @@
 """From a tracker's states to actions. It touches nothing itself, so it can be run dry."""
 
-import math
 from typing import NamedTuple
 
 from facepose.control.actions import Action, Click, Pause, Point, Press, Release, Resume, Scroll
@@ -115,15 +114,15 @@ class Controller:
         posed = state.face and state.face.direction == state.direction
         if binding.mode != "repeat" or state.time < due or not posed:
             return []
-        due = max(due + self.settings.repeat_every, math.nextafter(state.time, math.inf))
-        self._lasting = _Lasting(event, binding, due)
+        every = self.settings.repeat_every
+        self._lasting = _Lasting(event, binding, max(due + every, state.time + every / 2))
         return self._tap(binding)
 
     def _end_lasting(self) -> list[Action]:
         lasting, self._lasting = self._lasting, None
-        return (
-            [Release(lasting.binding.chord)] if lasting and lasting.binding.mode == "hold" else []
-        )
+        if lasting and lasting.binding.mode == "hold":
+            return [Release(lasting.binding.chord)]
+        return []
 
     def _tap(self, binding: Binding) -> list[Action]:
         deed = self._do(binding.deed) if binding.deed else []

@@ -16,6 +16,7 @@ from facepose.control.actions import parts_of
 
 READY, PAUSE = "ready", "pause"
 _SILENCE = 1.0  # seconds, after which the program is taken to be stopped or stuck
+_NO_DISPLAY = "pynput cannot reach the display; start facepose from a terminal on the desktop"
 _NO_PERMISSION = (
     "macOS does not let this program press keys. In System Settings, open Privacy & Security, "
     "switch on your terminal under both Accessibility and Input Monitoring, and restart it"
@@ -45,9 +46,8 @@ class Presser:
                 raise PermissionError(_NO_PERMISSION)
         try:
             from pynput import keyboard, mouse  # This connects to the display.
-        except ImportError as error:
-            reason = str(error).splitlines()[0]
-            raise OSError(f"the keyboard and mouse cannot be reached: {reason}") from None
+        except ImportError:
+            raise OSError(_NO_DISPLAY) from None
         self._pynput_keys, self._buttons = keyboard, mouse.Button
         self._keyboard, self._mouse = keyboard.Controller(), mouse.Controller()
         self._down: list[str] = []

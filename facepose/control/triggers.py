@@ -6,7 +6,7 @@ from facepose.control.bindings import LONG_TILT, TILT_LEFT, TILT_RIGHT, Binding
 from facepose.control.settings import Settings
 from facepose.control.user import User
 from facepose.live.gestures import GESTURES
-from facepose.results import State
+from facepose.results import UNSURE, State
 
 # The first stroke of a gesture looks like a turn, but never stops for this many seconds.
 _STOP = 0.24
@@ -54,7 +54,8 @@ class Triggers:
             self.rested |= settled
             self._came_back = self.rested
         fired, self._waiting = (self._waiting, []) if settled else ([], self._waiting)
-        if self._tilt and not self._long and state.time - self._tilted_since >= _LONG_TILT:
+        long = self._tilt and state.time - self._tilted_since >= _LONG_TILT
+        if long and self.rested and not self._long:
             self._long = True
             fired.append(LONG_TILT)
         return fired
@@ -77,7 +78,7 @@ class Triggers:
         if self.rested and binding and (self._came_back or is_neutral or binding.mode == "hold"):
             self._waiting.append(posture)
         self.posture, self._changed = posture, time
-        self._came_back = False
+        self._came_back &= posture == UNSURE  # which lies between two classes, and is no posture
 
     def _gesture(self, gesture: str, time: float) -> list[str]:
         meant = self._came_back or (self.rested and time - self._changed <= _PATIENCE)

@@ -14,6 +14,7 @@ import pytest
 from PIL import ImageGrab
 
 import facepose
+from facepose.control.actions import Pause, Press
 from facepose.control.controller import Controller
 from facepose.control.settings import Settings
 from facepose.control.steering import Steering
@@ -65,6 +66,19 @@ def test_a_dry_run_needs_no_display_and_no_pynput(command, turns, monkeypatch):
 def test_keys_override_a_preset_and_a_mirrored_source_swaps_sides(command, turns):
     words = ["--preset", "pages", "--key", "left=ctrl+tab", "--mirrored", "--dry-run"]
     assert pressed(command("control", turns, *words)) == ["ctrl+tab", "page_down"]
+
+
+def test_tilts_and_the_pausing_shake_are_read_from_pictures(webcam):
+    def tilted(clockwise):
+        turning = cv2.getRotationMatrix2D((120, 110), -clockwise, 1)
+        return cv2.warpAffine(head(), turning, (240, 180), borderMode=cv2.BORDER_REPLICATE)
+
+    rolls = np.repeat([0, 12, 24, 12, 0, -12, -24, -12, 0], [25, 2, 15, 2, 15, 2, 15, 2, 15])
+    yaws = np.pad(20 * np.sin(np.arange(32) * np.pi / 8), (0, 15)).round().tolist()
+    steering, done = Steering(webcam, Settings({"tilt_left": "l", "tilt_right": "r"})), []
+    for number, frame in enumerate([*map(tilted, rolls.tolist()), *map(head, yaws)]):
+        done += steering.update(frame, number / 30)[1]
+    assert done[::2] == [Press("l"), Press("r"), Pause()]
 
 
 def test_a_key_that_is_down_at_the_end_or_in_a_crash_is_released(

@@ -207,6 +207,8 @@ def test_the_classes_of_ones_own_model(classes):
     controller = Controller(Settings({"Smile": "space"}), classes)
     face = Face("", 1, {}, SEAT, None, np.zeros((30, 32), np.uint8))
     done = []
-    for number, name in enumerate(np.repeat(["smile", classes[0]] * 3, 30).tolist()):
+    for number, name in enumerate(
+        np.repeat(["smile", "unsure", "smile", classes[0], "unsure"] * 3, 30).tolist()
+    ):
         done += controller.update(State(name, replace(face, direction=name), [], number / 30, 1))
     assert [action.as_json() for action in done[::2]] == [{"action": "press", "key": "space"}] * 2
