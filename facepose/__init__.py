@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     from facepose.formats.exporting import export as export
     from facepose.formats.loading import load as load
     from facepose.inference.model import Model as Model
+    from facepose.live.analysis.rows import Row as Row
+    from facepose.live.analysis.rows import track as track
+    from facepose.live.analysis.summary import Summary as Summary
+    from facepose.live.analysis.summary import summarise as summarise
     from facepose.live.calibration import Calibration as Calibration
     from facepose.live.sources import open_frames as open_frames
     from facepose.live.teaching import teach as teach
@@ -47,6 +51,8 @@ _NAMES = {
     "formats.exporting": ("export",),
     "formats.loading": ("load",),
     "inference.model": ("Model",),
+    "live.analysis.rows": ("Row", "track"),
+    "live.analysis.summary": ("Summary", "summarise"),
     "live.calibration": ("Calibration",),
     "live.sources": ("open_frames",),
     "live.teaching": ("teach",),

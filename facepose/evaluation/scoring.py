@@ -141,6 +141,11 @@ class Evaluation:
         figures += [f"{name} error {degrees:.1f}°" for name, degrees in self.errors.items()]
         return f"<Evaluation: {', '.join(figures)}. {self.who}>"
 
+    def _repr_png_(self) -> bytes | None:
+        from facepose.viz.scores import draw_evaluation
+
+        return draw_evaluation(self)._repr_png_()
+
 
 def evaluate(
     model: Model, *data: Dataset | PathLike, progress: bool = False, anyway: bool = False

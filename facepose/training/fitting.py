@@ -21,14 +21,12 @@ from facepose.inference.provenance import Provenance
 from facepose.labels import spelt_as
 from facepose.progress import progress_bar
 from facepose.threads import one_thread
-from facepose.training.examples import FeatureExamples, WindowExamples
 from facepose.training.planning import Plan, make_plan
 from facepose.training.recipes import Recipe
-from facepose.training.starting import borrowed_network, frozen_layers, new_network
+from facepose.training.starting import starting_point
 
 Data = Dataset | PathLike
 _SNAPSHOT_BYTES = 32 * 2**20
-_FOLDING_SAMPLE = 512
 
 
 class Progress(NamedTuple):
@@ -94,26 +92,20 @@ def fit(
     progress: bool = False,
 ) -> Model:
     """`train`, on pictures that have been framed already."""
-    recipe, head = plan.recipe, plan.head
     check_usable(framed, [*held, *watched])
-    pictures = WindowExamples(framed, head, recipe)
-    examples: nn.Examples = nn.Nudged(pictures) if recipe.slopes else pictures
-    if plan.start:
-        network = borrowed_network(plan.start, head, seed)
-        frozen = 0 if recipe.slopes else frozen_layers(network)
-    else:
-        network, frozen = new_network(recipe, head, seed), 0
-    rng = np.random.default_rng(seed)
-    sample = pictures.take(rng.integers(len(pictures), size=_FOLDING_SAMPLE), rng)[0]
+    with one_thread:
+        start = starting_point(plan, framed, seed)
     left_out = tuple(skip for one in (framed, *held, *watched) for skip in one.left_out)
     provenance = _provenance(framed, held, plan)
-    shell = Model(plan.framer, network, head, recipe.name, provenance, left_out=left_out)
+    shell = Model(
+        plan.framer, start.network(), plan.head, plan.recipe.name, provenance, left_out=left_out
+    )
 
     def model_now() -> Model:
-        return replace(shell, network=nn.untied(network).folded(sample))
+        return replace(shell, network=start.network())
 
-    epochs = recipe.epochs_for(len(examples))
-    wanted = _usual_snapshots(epochs, network) if snapshots is None else snapshots
+    epochs = plan.recipe.epochs_for(len(start.examples))
+    wanted = _usual_snapshots(epochs, shell.network) if snapshots is None else snapshots
     kept: dict[int, nn.Array] = {}
     curves: list[list[float]] = []
 
@@ -128,10 +120,8 @@ def fit(
     validate = (lambda _: _shortfall(model_now(), held)) if held else None
     # With one BLAS thread, a seed's result does not depend on the number of cores.
     with one_thread, progress_bar("training", epochs, "epochs", progress) as advance:
-        if frozen:
-            examples = FeatureExamples(examples, network.part(0, frozen), seed)
-        learner = recipe.learner(network.part(frozen), head.error, epochs, seed)
-        history = learner.fit(examples, validate, after_epoch, stop)
+        learner = start.recipe.learner(start.learning, plan.head.error, epochs, seed)
+        history = learner.fit(start.examples, validate, after_epoch, stop)
     names = (one.dataset.name for one in watched)
     scores = dict(zip(names, zip(*curves, strict=True), strict=False))
     return replace(model_now(), history=tuple(history), watched=scores, snapshots=kept)

@@ -44,6 +44,7 @@ class Recipe:
     activation: str | nn.Activation = "sigmoid"
     blank_start: bool = True  # input weights start at zero, which keeps their images legible
     tied: bool = False  # left and right are mirror images
+    poses_first: bool = False  # learn classes that are head poses from the start model's angles
     # The error
     error: str = "squared"  # on sigmoid outputs; cross-entropy is on softmax ones
     slopes: float = 0.0  # the weight of the tangent propagation term
@@ -182,11 +183,12 @@ CONVOLUTIONAL = STANDARD.changed(
 # For starting from another model, whose layers take the place of `filters` and `hidden`.
 TRANSFER = STANDARD.changed(
     name="transfer",
-    rate=0.001,
+    poses_first=True,
+    rate=0.003,
     decay=0.05,
     smoothness=0.0,
     budget=20_000,
-    augmentation=Augmentation(shift=1, zoom=0.06, roll=8, gamma=0.3),
+    augmentation=Augmentation(shift=1, zoom=0.06, roll=12, exposure=True),
 )
 RECIPES = {recipe.name: recipe for recipe in (STANDARD, TEXTBOOK, CONVOLUTIONAL)}
 

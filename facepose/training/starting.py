@@ -1,12 +1,55 @@
 """The network that training starts from: a new one, or another model's with new outputs."""
 
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
 from facepose import nn
 from facepose.errors import FaceposeError
+from facepose.inference.framed import Framed
 from facepose.inference.heads import Head
 from facepose.inference.model import Model
 from facepose.labels import mirror_twins
 from facepose.results import INPUT_SHAPE
+from facepose.training import pose_classes
+from facepose.training.examples import FeatureExamples, WindowExamples
+from facepose.training.planning import Plan
 from facepose.training.recipes import Recipe
+
+_FOLDING_SAMPLE = 512
+_log = logging.getLogger(__name__)
+
+
+class Start(NamedTuple):
+    """`recipe` trains the layers that are `learning` on `examples`, which are their inputs.
+    `network` gives a plain copy of the whole as it stands."""
+
+    learning: nn.Network
+    examples: nn.Examples
+    recipe: Recipe
+    network: Callable[[], nn.Network]
+
+
+def starting_point(plan: Plan, framed: Framed, seed: int) -> Start:
+    recipe, head, model = plan.recipe, plan.head, plan.start
+    windows: nn.Examples = WindowExamples(framed, head, recipe)
+    by_pose = recipe.poses_first and not recipe.slopes
+    if model and by_pose and (gap := pose_classes.pose_gap(framed, model)):
+        _log.info("The classes are head poses, so they are learned from the angles alone.")
+        stacked = pose_classes.on_top_of_rotation(model, head)
+        turns = pose_classes.Blurred(FeatureExamples(windows, stacked.part(0, -1), seed), gap)
+        quicker = replace(recipe, rate=recipe.rate * pose_classes.RATE_FACTOR, decay=0)
+        return Start(stacked.part(-1), turns, quicker, lambda: pose_classes.merged(stacked))
+    network = borrowed_network(model, head, seed) if model else new_network(recipe, head, seed)
+    rng = np.random.default_rng(seed)
+    sample = windows.take(rng.integers(len(windows), size=_FOLDING_SAMPLE), rng)[0]
+    examples = nn.Nudged(windows) if recipe.slopes else windows
+    if frozen := frozen_layers(network) if model and not recipe.slopes else 0:
+        examples = FeatureExamples(examples, network.part(0, frozen), seed)
+    return Start(network.part(frozen), examples, recipe, lambda: nn.untied(network).folded(sample))
 
 
 def new_network(recipe: Recipe, head: Head, seed: int) -> nn.Network:

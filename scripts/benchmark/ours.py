@@ -18,6 +18,17 @@ def track(path: str) -> dict[str, Timing]:
     }
 
 
+def several(path: str) -> dict[str, Timing]:
+    frames, model = tasks.clip(path), facepose.load()
+
+    def people(count: int) -> set[int]:
+        timed_frames = ((frame, i / 30) for i, frame in enumerate(frames[:count]))
+        return {row.person for row in facepose.track(timed_frames, model)}
+
+    assert len(people(30)) == tasks.faces_in(path)
+    return {"": timed(lambda: people(len(frames)), len(frames))}
+
+
 def still(path: str) -> dict[str, Timing]:
     frames, model = tasks.clip(path)[::4], facepose.load()
     model.predict(frames[0])
@@ -78,6 +89,7 @@ def convolutional() -> dict[str, Timing]:
 if __name__ == "__main__":
     tasks.answer(
         track=track,
+        several=several,
         still=still,
         dense=dense,
         large_batches=large_batches,

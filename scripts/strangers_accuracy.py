@@ -1,0 +1,79 @@
+"""Train on the CMU faces, then score other people in other places.
+
+python -m scripts.strangers_accuracy PUBLIC
+"""
+
+import argparse
+import csv
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import facepose
+from facepose import Dataset, Example, Model
+from facepose.evaluation.scoring import score
+from facepose.inference.framed import Framed, frame_dataset
+from scripts.webcam import cases, sources
+
+RECIPES: dict[str, Callable[[Dataset], Model]] = {
+    "No options (from `webcam`)": facepose.train,
+    "The same, with nothing learned": lambda data: facepose.train(data, rate=1e-12, epochs=1),
+    "`--recipe standard`": lambda data: facepose.train(data, "standard"),
+    "`--recipe textbook`, with `--anyway`": lambda data: facepose.train(data, "textbook"),
+}
+_CMU_CLASSES = ("left", "straight", "right", "up")
+
+
+def webcam_frames(public: Path) -> Iterator[cases.Case]:
+    """Every third frame of the clips' labelled stretches."""
+    with (public / "videos/timeline.csv").open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    for name in dict.fromkeys(row["file"] for row in rows):
+        own = [(float(r["start"]), float(r["end"]), r) for r in rows if r["file"] == name]
+        with facepose.open_frames(public / "videos" / name, grey=True) as frames:
+            for number, (pixels, time) in enumerate(frames):
+                for start, end, row in own:
+                    if start <= time <= end and number % 3 == 0:
+                        yield cases.Case(name, pixels.copy(), row["direction"])
+
+
+def other_places(public: Path, part: sources.Part = "test") -> list[Dataset]:
+    heads = sources.heads(public, part)
+    wild = cases.in_the_wild(sources.fairface(public, part), sources.backgrounds(public, part))
+    portraits = [cases.as_it_is(head) for head in heads if head.name.startswith("london")]
+    outside = [cases.as_it_is(head) for head in heads if not head.name.startswith("london")]
+    places = [_dataset("FairFace", wild), _dataset("Street and everyday", outside)]
+    if part == "tune":
+        return [*places, _dataset("Portraits", portraits)]
+    portraits += cases.portraits(sources.pointing(public, part))
+    return [
+        _dataset("Webcam frames", webcam_frames(public)),
+        *places,
+        _dataset("Portraits", portraits),
+    ]
+
+
+def _dataset(name: str, listed: Iterable[cases.Case]) -> Dataset:
+    """The plain cases of the directions that CMU has."""
+    plain = (case for case in listed if case.direction in _CMU_CLASSES)
+    return Dataset.of(name, (Example(c.name, c.direction or "", None, c.pixels) for c in plain))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("public", type=Path, help="the folder that data/README.md describes")
+    public = parser.parse_args().public
+    cmu, places = facepose.load_dataset(public / "cmu/faces"), other_places(public)
+    print("| Trained on CMU |", " | ".join(f"{d.name} ({len(d):,})" for d in places), "|")
+    framed: dict[object, list[Framed]] = {}
+    for name, trained in RECIPES.items():
+        model = trained(cmu)
+        framing = replace(model.preparation, contrast=False)
+        if framing not in framed:
+            framed[framing] = [frame_dataset(data, model.framer) for data in places]
+        shares = (f"{100 * score(model, [one]).accuracy:.1f} %" for one in framed[framing])
+        print(f"| {name} |", " | ".join(shares), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()
