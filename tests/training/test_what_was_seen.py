@@ -67,7 +67,7 @@ def test_small_crops_of_faces_are_framed_by_face(command, webcam, tmp_path, side
 def test_thumbnails_of_head_and_shoulders_stay_whole(command, folder):
     result = command("train", folder, "-o", "m.npz", "--epochs", 1)
     assert "Framing: whole pictures" in result.stderr
-    assert "left 10" in result.stderr
+    assert "left (10)" in result.stderr
 
 
 def test_a_class_that_the_model_lacks_is_named_and_a_synonym_is_not(command, folder):
