@@ -19,6 +19,8 @@ MIRROR_SIGNS = np.array([-1, 1, 1, -1, 1, 1], np.float32)
 
 # Errors well under this distance between matrices (about 2°) count as squared, larger as absolute.
 _SOFTNESS = 0.05
+# The matrix ignores the vectors' lengths. Left to drift, they would mean nothing to a linear layer.
+_PULL = 0.5
 
 
 def targets(poses: Iterable[Pose]) -> Array:
@@ -76,6 +78,7 @@ def rotation_error(
     """E = the distance between the outputs' rotation matrix and the wanted one, and dE/doutputs.
 
     That distance is √2 times the angle between them, in radians, while the angle is small.
+    A little squared error on the six themselves keeps them near unit vectors.
     `weights` says how much each example counts.
     """
     raw_crown = outputs[:, 3:]
@@ -93,7 +96,9 @@ def rotation_error(
     d_crown = _without(d_crown + np.cross(nose, d_ear), crown) / crown_length
     d_nose -= _dot(raw_crown, nose) * d_crown + _dot(d_crown, nose) * raw_crown
     delta = np.hstack([_without(d_nose, nose) / nose_length, _without(d_crown, nose)])
-    return float(share @ (distance - _SOFTNESS)), delta
+    stray = outputs - wanted
+    delta += _PULL * share[:, None] * stray
+    return float(share @ (distance - _SOFTNESS + _PULL / 2 * _dot(stray, stray)[:, 0])), delta
 
 
 def _dot(a: Array, b: Array) -> Array:
