@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from facepose.finding.places import same_face, survivors
@@ -15,6 +16,8 @@ from facepose.results import Box
 
 # Each cell gives a logit, the face's offset in cells (x, y), and log(height / FACE_HEIGHT).
 FACE_HEIGHT = 25.0
+
+_NEIGHBOURS = np.array([[0, 1, 0], [1, 1, 1], [0, 1, 0]], np.uint8)
 
 
 class Proposal(NamedTuple):
@@ -66,7 +69,9 @@ class Finder:
 
 def _proposals(cells: Array, piece: Piece, least_logit: float) -> Iterator[Proposal]:
     rows, columns = piece.grey.shape
-    rows, columns = np.nonzero(cells[: rows // CELL + 1, : columns // CELL + 1, 0] > least_logit)
+    logits = cells[: rows // CELL + 1, : columns // CELL + 1, 0].copy()
+    # Neighbouring cells see the same face, so only peaks count.
+    rows, columns = np.nonzero((logits > least_logit) & (logits == cv2.dilate(logits, _NEIGHBOURS)))
     for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
         logit, dx, dy, log_height = cells[row, column].tolist()
         height = FACE_HEIGHT * math.exp(min(max(log_height, -1), 1)) * piece.down

@@ -4,15 +4,16 @@ import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import cast
+from functools import partial
 
 import numpy as np
 
 from facepose.finding import rotations
-from facepose.finding.finder import Finder, Proposal, is_thumbnail
-from facepose.finding.places import overlapping, same_face, survivors
+from facepose.finding.finder import Finder, is_thumbnail
 from facepose.finding.pose_codes import PoseCode, both_ways
-from facepose.finding.sighting import Sighting
+from facepose.finding.search import Place, Search
+from facepose.finding.sighting import Sighting, movement
+from facepose.finding.thresholds import Thresholds
 from facepose.imaging.preparation import FACE_WINDOW, Preparation
 from facepose.imaging.reading import Pixels
 from facepose.imaging.window import cut_turned
@@ -25,34 +26,9 @@ PLACE_OUTPUTS = ("face", "x", "y", "height", "width")
 PLACE_SIGNS = (1.0, -1.0, 1.0, 1.0, 1.0)
 BOX_UNIT = 0.2  # window heights, or natural logarithms of a size, in one unit of the box outputs
 
-_ALLOWANCES = (5.0, 3.0, 0.0)  # the evidence that a better box may yet bring, at each look
-_USUAL_SIZE = 0.3  # of the picture's shorter side
-# Degrees. Turned again and again, a window would end up upright on a face that is upside down.
-_MOST_LEAN_FOUND, _MOST_LEAN_FOLLOWED = 80, 125
+_FAR = 0.12  # face heights. A window that is further out gives poor angles
+_MOST_LEAN = 125  # degrees to which a head is followed
 _AT_ONCE = 32  # windows in one forward pass
-
-
-@dataclass(frozen=True)
-class Thresholds:
-    """How much evidence one pair of networks needs. They are saved with the weights.
-
-    Evidence is the pose network's logit and, in a search, `finder_weight` times the finder's.
-    """
-
-    find: float
-    finder_weight: float
-    propose: float
-    # A false find would hide a real face that is smaller, so beside a face more is asked.
-    propose_beside_a_face: float
-    extra_beside_a_face: float
-    extra_in_a_thumbnail: float  # which has little detail, and few places to be fooled in
-    follow: float
-    follow_profile: float  # a profile shows little of a face
-    # Searching again and again gives many chances to be fooled, and a false face would be kept.
-    start_track: float
-    doubtful: float  # a followed face that stays under this is shown to the finder again,
-    confirm: float  # where it needs this
-    plain: float  # above this, a face is clear enough for small movements to be believed
 
 
 @dataclass(frozen=True)
@@ -78,32 +54,9 @@ class Locator:
         least = self.thresholds
         needed = least.find if least_evidence is None else least_evidence
         needed += least.extra_in_a_thumbnail * is_thumbnail(pixels)
-        proposals = self.finder.propose(pixels, least.propose, smallest, within)
-        proposals = _not_part_of(known, proposals)
-        # The best proposal in each place goes first. If it is a face, the others are its parts.
-        strong = [p for p in proposals if p.logit >= least.propose_beside_a_face]
-        leading = set(survivors([p.box for p in strong], overlapping))
-        faces = self._judged(pixels, [strong[i] for i in leading], needed)
-        others = [p for i, p in enumerate(proposals) if i not in leading]
-        others = _not_part_of([face.box for face in faces], others)
-        if company := [*known, *(face.box for face in faces)]:
-            others = [
-                p
-                for p in others
-                if p.logit >= least.propose_beside_a_face or _unlikeness(p.box, company) < 0.7
-            ]
-        faces += self._judged(pixels, others, needed)
-
-        faces.sort(key=lambda face: -face.evidence)
-        company = [*known, *(face.box for face in faces[:1])]
-        faces = [
-            f
-            for f in faces
-            if f.evidence > needed + least.extra_beside_a_face * _unlikeness(f.box, company)
-        ]
-        apart = survivors([*known, *(face.box for face in faces)], overlapping)
-        new = [faces[i - len(known)] for i in apart if i >= len(known)]
-        return sorted(new, key=lambda face: -face.box.height)
+        search = Search(partial(self.looks, pixels), min(pixels.shape[:2]), least, needed)
+        faces = search.faces(self.finder.propose(pixels, least.propose, smallest, within), known)
+        return sorted(faces, key=lambda face: -face.box.height)
 
     def follow(self, pixels: Pixels, faces: Sequence[Sighting]) -> list[Sighting | None]:
         """Each of the `faces` of a moment ago as it is now, or None if it has gone.
@@ -115,7 +68,7 @@ class Locator:
             looks = self.looks(pixels, [(now[i].box, now[i].pose) for i in unsettled])
             again = []
             for i, look in zip(unsettled, looks, strict=True):
-                if _moved_far(now[i], look) or not self._worth_following(look):
+                if movement(now[i], look) > _FAR or not self._worth_following(look):
                     again.append(i)
                 now[i] = look
             if not (unsettled := again):
@@ -127,7 +80,7 @@ class Locator:
         return self.looks(pixels, [(box, pose)])[0]
 
     def looks(
-        self, pixels: Pixels, places: Sequence[tuple[Box, Pose | None]], mirror_too: bool = False
+        self, pixels: Pixels, places: Sequence[Place], mirror_too: bool = False
     ) -> list[Sighting]:
         """`look` at many places, which go through the network together."""
         sightings = []
@@ -148,55 +101,10 @@ class Locator:
                 sightings.append(Sighting(box, window, pose, evidence))
         return sightings
 
-    def _judged(self, pixels: Pixels, proposals: list[Proposal], needed: float) -> list[Sighting]:
-        """The faces among the proposals.
-
-        Each look places and turns the window for the next. A proposal is given up as soon as too
-        little evidence is in sight, or a better one has come to the same place.
-        """
-        places: list[tuple[Box, Pose | None]] = [(box, None) for box, _ in proposals]
-        logits = [logit for _, logit in proposals]
-        earlier: list[Sighting] = []
-        for allowance in _ALLOWANCES:
-            looks = self.looks(pixels, places, mirror_too=not allowance)
-            if not allowance:
-                looks = list(map(_blended, looks, earlier))
-            evidence = [self._evidence(*both, pixels) for both in zip(looks, logits, strict=True)]
-            hopeful = [i for i in range(len(looks)) if evidence[i] + allowance > needed]
-            hopeful.sort(key=lambda i: -evidence[i])
-            kept = [hopeful[i] for i in survivors([looks[i].box for i in hopeful], same_face)]
-            earlier, logits = [looks[i] for i in kept], [logits[i] for i in kept]
-            places = [(look.box, look.pose) for look in earlier]
-        faces = [looks[i]._replace(evidence=evidence[i]) for i in kept]
-        return [face for face in faces if abs(rotations.lean(face.pose)) < _MOST_LEAN_FOUND]
-
-    def _evidence(self, look: Sighting, finders_logit: float, pixels: Pixels) -> float:
-        # There are more places for a small face than a large one, so more chances to be fooled.
-        size = math.log(look.box.height / min(pixels.shape[:2]) / _USUAL_SIZE)
-        return look.evidence + self.thresholds.finder_weight * finders_logit + min(size, 0.5)
-
     def _worth_following(self, look: Sighting) -> bool:
         in_profile = look.pose and abs(look.pose.yaw) > 60
         least = self.thresholds
         return look.evidence > (least.follow_profile if in_profile else least.follow)
-
-
-def _not_part_of(faces: Sequence[Box], proposals: list[Proposal]) -> list[Proposal]:
-    return [
-        proposal
-        for proposal in proposals
-        if not any(
-            proposal.box.height < 1.5 * f.height and proposal.box.overlap(f) > 0.7 for f in faces
-        )
-    ]
-
-
-def _unlikeness(box: Box, company: list[Box]) -> float:
-    """From 0 for the size of one of the company, to 1 for half or double that of any.
-
-    People who are seen together are much of a size, and false finds are of any.
-    """
-    return min(1, *(abs(math.log2(box.height / other.height)) for other in company))
 
 
 def _corrected(box: Box, lean: float, change: list[float]) -> Box:
@@ -207,20 +115,7 @@ def _corrected(box: Box, lean: float, change: list[float]) -> Box:
     return Box.around(x + shift.real, y + shift.imag, 0.8 * height * math.exp(log_width), height)
 
 
-def _blended(last: Sighting, earlier: Sighting) -> Sighting:
-    """A true face looks the same through a slightly different window. `last` is worth two."""
-    pose = rotations.mean([cast(Pose, look.pose) for look in (last, last, earlier)])
-    return last._replace(pose=pose, evidence=(2 * last.evidence + earlier.evidence) / 3)
-
-
-def _moved_far(before: Sighting, now: Sighting) -> bool:
-    moved = math.dist(now.box.centre, before.box.centre)
-    moved += abs(now.box.height - before.box.height) / 2
-    turned = abs(rotations.lean(now.pose) - rotations.lean(before.pose))
-    return moved > 0.12 * before.box.height or turned > 15
-
-
 def _in_view(face: Sighting, pixels: Pixels) -> bool:
     x, y = face.box.centre
     inside = 0 <= x < pixels.shape[1] and 0 <= y < pixels.shape[0] and face.box.height > 10
-    return inside and abs(rotations.lean(face.pose)) < _MOST_LEAN_FOLLOWED
+    return inside and abs(rotations.lean(face.pose)) < _MOST_LEAN

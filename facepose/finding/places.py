@@ -1,10 +1,12 @@
-"""Non-maximum suppression: of several finds in one place, the best stays."""
+"""Which finds are in the same place, and non-maximum suppression among them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from facepose.results import Box
+
+Clash = Callable[[Box, Box], bool]
 
 _FEW = 24  # up to so many, comparing every pair is quicker than asking NumPy which are near
 
@@ -18,18 +20,41 @@ def overlapping(a: Box, b: Box) -> bool:
     return a.overlap(b) >= 0.5
 
 
-def survivors(boxes: Sequence[Box], clash: Callable[[Box, Box], bool]) -> list[int]:
+def part_of(box: Box, face: Box) -> bool:
+    return box.height < 1.5 * face.height and box.overlap(face) > 0.7
+
+
+class Places:
+    """Boxes, of which a crowd has thousands, to ask others about."""
+
+    def __init__(self, boxes: Iterable[Box] = ()) -> None:
+        self._boxes: list[Box] = []
+        self._edges = np.empty((_FEW, 4))
+        for box in boxes:
+            self.add(box)
+
+    def add(self, box: Box) -> None:
+        if len(self._boxes) == len(self._edges):
+            self._edges = np.vstack([self._edges, self._edges])
+        self._edges[len(self._boxes)] = box.x, box.y, box.x + box.width, box.y + box.height
+        self._boxes.append(box)
+
+    def any(self, clash: Clash, box: Box) -> bool:
+        """Whether `box` clashes with one of those that it touches."""
+        near = self._boxes
+        if len(near) > _FEW:
+            left, top, right, bottom = self._edges[: len(near)].T
+            across = (left < box.x + box.width) & (right > box.x)
+            down = (top < box.y + box.height) & (bottom > box.y)
+            near = [near[i] for i in np.flatnonzero(across & down)]
+        return any(clash(box, other) for other in near)
+
+
+def survivors(boxes: Sequence[Box], clash: Clash) -> list[int]:
     """The indices of those `boxes`, which come best first, that `clash` with no better survivor."""
-    kept: list[int] = []
-    edges = np.empty((4, len(boxes)))
+    kept, taken = [], Places()
     for index, box in enumerate(boxes):
-        rivals = kept
-        x, y, right, bottom = box.x, box.y, box.x + box.width, box.y + box.height
-        if len(kept) > _FEW:
-            lefts, tops, rights, bottoms = edges[:, : len(kept)]
-            touching = (lefts < right) & (rights > x) & (tops < bottom) & (bottoms > y)
-            rivals = [kept[i] for i in np.flatnonzero(touching)]
-        if not any(clash(box, boxes[rival]) for rival in rivals):
-            edges[:, len(kept)] = x, y, right, bottom
+        if not taken.any(clash, box):
             kept.append(index)
+            taken.add(box)
     return kept

@@ -6,9 +6,10 @@ from dataclasses import asdict
 from typing import Any
 
 from facepose.finding.finder import FACE_HEIGHT, Finder
-from facepose.finding.locator import Locator, Thresholds
+from facepose.finding.locator import Locator
 from facepose.finding.pose_codes import PoseCode
 from facepose.finding.pyramid import CELL
+from facepose.finding.thresholds import Thresholds
 from facepose.formats.networks import describe_network, read_network, require
 from facepose.nn import Array, Network
 from facepose.results import INPUT_SHAPE

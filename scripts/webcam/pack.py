@@ -4,8 +4,9 @@ import sys
 from pathlib import Path
 
 from facepose.finding.finder import Finder
-from facepose.finding.locator import POSE_PREPARATION, Locator, Thresholds
+from facepose.finding.locator import POSE_PREPARATION, Locator
 from facepose.finding.pose_codes import ROTATION
+from facepose.finding.thresholds import Thresholds
 from facepose.inference.angle_heads import Locating
 from facepose.inference.directions import Boundaries
 from facepose.inference.framing import Framer
