@@ -136,8 +136,8 @@ class FinderExamples(EndlessExamples):
         is_face, too_large, other = (kinds == kind for kind in range(3))
         height = np.exp(rng.uniform(math.log(SMALLEST_SEEN - 0.5), math.log(34), count))
         height[too_large] = rng.uniform(60, 110, too_large.sum())
-        # Over several cells, or the network would learn where faces are from the patch's edges.
-        x, y = rng.uniform(10, 34, (2, count))
+        # Right up to the edges, or the network would learn that no face is near an edge.
+        x, y = PATCH / 2 + rng.uniform(-1, 1, (2, count)) * np.maximum(PATCH / 2 - 0.4 * height, 8)
         places = Placements(x, y, height, _leans(count, 0.6, rng), stretches(count, rng))
         inputs = np.zeros((count, PATCH, PATCH, 1), np.float32)
         for i, picture in enumerate(self._photographs(self._cast(~other, rng), places, rng)):
