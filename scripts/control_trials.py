@@ -22,12 +22,12 @@ from scripts.pointer_trial import RATE, noisy
 
 
 def angles(frames: Iterable[Pixels]) -> np.ndarray:
-    """(2, frames, 2): yaw and pitch after the first second, the network's own and steadied."""
+    """(2, frames, 2): yaw and pitch, the network's own and steadied."""
     trackers, rng = [facepose.Tracker(smooth=on) for on in (False, True)], np.random.default_rng(0)
     shots = enumerate(noisy(frame, rng) for frame in frames)
     seen = [[tracker.update(shot, n / RATE).seen for tracker in trackers] for n, shot in shots]
     return np.array(
-        [[pose[:2] if pose else (np.nan,) * 2 for pose in both] for both in seen[RATE:]]
+        [[pose[:2] if pose else (np.nan,) * 2 for pose in both] for both in seen]
     ).swapaxes(0, 1)
 
 
@@ -53,7 +53,7 @@ def steadiness(pictures: list[str]) -> None:
     for swings in (0.3, 1.0):
         yaws = 15 * np.sin(2 * np.pi * swings * np.arange(6 * RATE) / RATE)
         both = angles(draw_head(yaw, -5, 1) for yaw in yaws)
-        lags = [round(lag(yaws[RATE:], each[:, 0]), 1) for each in both]
+        lags = [round(lag(yaws, each[:, 0]), 1) for each in both]
         print(f"lag at {swings} swings a second: {lags} frames")
 
 

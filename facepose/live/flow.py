@@ -25,6 +25,7 @@ _FLOW_ERROR = 0.1  # in a turn of a degree or so: no head has exactly the shape 
 # The flow has slipped if the network disagrees by this many degrees, and the face fits this badly.
 _SURPRISE, _BAD_FIT = 4.0, 0.2
 _PLAY = 1.5  # degrees; a smaller correction waits for a movement to hide in
+_PLAIN_TURN = 0.6  # degrees in a frame; a much smaller movement may be noise, and hides nothing
 _LONGEST_GAP = 0.5  # seconds
 
 _SIDE = 80  # pixels each way in the copy of the face in which flow is measured
@@ -83,7 +84,7 @@ class SteadyPose:
 
     def _show(self, turn: Array) -> None:
         """Corrections are smaller than the turn that they join, so that a still head is still."""
-        unnoticed = turn**2 / (np.abs(turn) + 0.5)
+        unnoticed = np.abs(turn) ** 5 / (turn**4 + _PLAIN_TURN**4)
         shown = self._shown + turn
         shown += np.clip(self._best - shown, -unnoticed, unnoticed)
         self._shown = np.clip(shown, self._best - _PLAY, self._best + _PLAY)

@@ -28,6 +28,11 @@ def test_a_still_head_is_still_though_the_network_jitters():
     assert (steadied([head(0, 0)] * 150, judged).std(axis=0) < 0.1).all()
 
 
+def test_noise_in_a_dim_picture_is_no_movement_to_hide_a_correction_in():
+    poses = steadied([head(0, 0) // 2] * 200, [(0, 0, 0)] + [(1, 1, 1)] * 199)
+    assert (poses.std(axis=0) < 0.1).all()
+
+
 @pytest.mark.parametrize("way", [(1, 0), (-1, 0), (0, 1), (0, -1)])
 def test_flow_alone_shows_a_turn_in_the_frame_in_which_it_happens(way):
     frames = [head(0, 0)] * 30 + [head(*(2 * np.array(way)).tolist())]
