@@ -6,9 +6,9 @@ import numpy as np
 from facepose.imaging.reading import Picture, Pixels
 from facepose.results import Face
 from facepose.viz.layout import enlarged
-from facepose.viz.overlay import draw_face, draw_words, nose, paste, resized
+from facepose.viz.overlay import draw_face, draw_words, lean, nose, paste, resized
 
-_WIDTH = 720
+_WIDTH = 640  # half of 720p, and all of VGA: both are quick to make
 
 
 def preview(frame: Pixels, face: Face | None, words: str, hint: str, mirrored: bool) -> Pixels:
@@ -20,7 +20,7 @@ def preview(frame: Pixels, face: Face | None, words: str, hint: str, mirrored: b
     if face:
         box = face.box.scaled(scale)
         box = box if mirrored else box._replace(x=canvas.shape[1] - box.x - box.width)
-        draw_face(canvas, box, nose(face, mirrored=True))
+        draw_face(canvas, box, nose(face, mirrored=True), lean(face, mirrored=True))
     _label(canvas, face, words, 4)
     draw_words(canvas, hint, 0, len(canvas), 15)
     return _swap_red_and_blue(canvas)

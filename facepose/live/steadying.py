@@ -14,7 +14,7 @@ _MARGIN = 1.9
 _UNSURE_BELOW, _SURE_ABOVE = 0.35, 0.55
 # A lead that changes by this much (about 2°, or a tenth of itself) is that of a moving head. That
 # may be the first stroke of a gesture, so it waits a little going out, and more coming back.
-_MOVING, _LATELY = 0.8, 0.12
+_MOVING, _LATELY = 0.8, 0.14
 _MORE_GOING_OUT, _MORE_COMING_BACK = 0.5, 2.0  # holds, of the default length at most
 # A mean lead under this, about 3° past a boundary, may be noise, and must last longer.
 _CLEAR_LEAD, _UNCLEAR_HOLDS = 1.3, 4

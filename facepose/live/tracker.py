@@ -20,6 +20,12 @@ from facepose.results import Face, Pose, State
 from facepose.threads import one_thread
 
 
+def checked_time(time: float) -> float:
+    if not math.isfinite(time):
+        raise FaceposeError("a frame's time must be a number of seconds")
+    return float(time)
+
+
 class Tracker:
     """Follows the first face that appears, until it has left or a much larger one has come.
 
@@ -96,10 +102,7 @@ class Tracker:
 
         A time earlier than the last starts afresh, as for a new clip.
         """
-        time = monotonic() if time is None else float(time)
-        if not math.isfinite(time):
-            raise FaceposeError("a frame's time must be a number of seconds")
-        picture = read_picture(frame)
+        picture, time = read_picture(frame), checked_time(monotonic() if time is None else time)
         if time < self._time or picture.size != self._size:
             self.model.check_suits(picture.size)
             self._chooser = Chooser(self.model.locator, self._chooser.person)

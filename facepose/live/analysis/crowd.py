@@ -12,7 +12,7 @@ from facepose.imaging.reading import Picture, PictureSource, read_picture
 from facepose.inference.model import Model
 from facepose.live.gestures import GestureReader
 from facepose.live.steadying import Steadier
-from facepose.live.tracker import Tracker
+from facepose.live.tracker import Tracker, checked_time
 from facepose.live.tracks.cuts import Cuts
 from facepose.live.tracks.following import Follower
 from facepose.live.tracks.track import Track
@@ -70,8 +70,8 @@ class Crowd:
         """A moment is held back until each find in it has proved to be a person or a false one."""
         pending: deque[_Pending] = deque()
         try:
-            for number, (frame, time) in enumerate(frames):
-                picture = read_picture(frame)
+            for number, (frame, given) in enumerate(frames):
+                picture, time = read_picture(frame), checked_time(given)
                 if self._model.preparation.takes_whole(picture.size):
                     state = self._one.update(picture, time)
                     yield Moment(number, time, [state] if state.face else [])
@@ -95,9 +95,10 @@ class Crowd:
         follower.update(pixels, time, smallest, _SEARCH_EVERY)
         hold = self._one.hold
         self._people = {t: self._people.get(t) or _Person(t, hold) for t in follower.tracks}
-        visible = []
-        for track, person in self._people.items():
-            visible.append(person) if track.visible else person.miss(time)
+        for person in self._people.values():
+            if not person.track.visible:
+                person.miss(time)
+        visible = [person for person in self._people.values() if person.track.visible]
         sightings = [person.track.sighting for person in visible]
         faces = model.judge(model.framer.cut(picture, sightings), self._mirrored)
         seen = []

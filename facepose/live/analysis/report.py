@@ -24,15 +24,16 @@ _MEANINGS = ("+ is their right", "+ is up", "+ is clockwise")
 
 def write_track_report(outcomes: Sequence[Outcome], model: Model, path: PathLike) -> None:
     """The page shows each person's face, and names files only by what tells them apart."""
-    classes = (*model.classes, UNSURE)
-    colours = {name: "rgb({} {} {})".format(*class_colour(name, model.classes)) for name in classes}
+    classes = model.classes
+    colours = {name: "rgb({} {} {})".format(*class_colour(name, classes)) for name in classes}
+    colours |= {UNSURE: "#e6c200"} | dict.fromkeys({"straight"} & set(classes), "#a8aeb8")
     names = _short_names([outcome.file for outcome in outcomes])
     people = sum(len(outcome.summaries) for outcome in outcomes)
     title = (
         f"{_counted(people, 'person', 'people')} in {_counted(len(outcomes), 'video', 'videos')}"
     )
     shown = {len(s.sums) for o in outcomes for p in o.portraits.values() for s in p.spans[:1]}
-    keys = [_key(name, colours) for name in classes] + [
+    keys = [_key(name, colours) for name in colours] + [
         f'<span><i class="line {angle}"></i>{angle} <small>({meaning})</small></span>'
         for angle, meaning in zip(Pose._fields[: max(shown, default=0)], _MEANINGS, strict=False)
     ]
@@ -78,7 +79,7 @@ def _person(summary: Summary, portrait: Portrait, length: float, colours: dict[s
     is_brief = summary.last - summary.first < length / 5
     start, end = (summary.first, summary.last) if is_brief else (0, length)
     counts = (
-        _counted(count, name, f"{name}s")
+        f"<span>{_counted(count, name, name + 's')}</span>"
         for count, name in (
             (summary.turns, "turn"),
             (summary.nods, "nod"),

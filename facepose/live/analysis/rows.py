@@ -1,5 +1,6 @@
 """A row for each face in each frame of a video."""
 
+import math
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
@@ -58,7 +59,7 @@ def track(
     `smallest` is the height in pixels of the smallest face to look for. The other settings are
     those of `Tracker`. Rows come as the video is read, up to about a second behind it.
     """
-    if smallest is not None and not smallest >= LEAST_SMALLEST:
+    if smallest is not None and not LEAST_SMALLEST <= smallest < math.inf:
         raise FaceposeError(f"the smallest face must be {LEAST_SMALLEST} pixels or more")
     model = model or load()
     crowd = Crowd(model.anyway() if anyway else model, hold, mirrored, smallest)

@@ -84,8 +84,10 @@ class _Pool(Generic[Item]):
 
     def close(self) -> None:
         """A worker ends, and finishes its files, when it finds its pipe closed."""
-        for each in (*self._busy, *self._idle, *self._early.values()):
-            each.close()
+        for pipe in (*self._busy, *self._idle):
+            pipe.close()
+        for file in self._early.values():
+            file.close()
         self._processes.close()
 
     def _hand_out(self, index: int) -> None:

@@ -10,7 +10,8 @@ from facepose.live.tracks.track import Track
 from facepose.results import Box, Pose
 
 # Boxes are a few per cent out, so this catches every face that is 1.5 times as large.
-_LARGER, _SMALLER = 1.4, 0.7
+_LARGER, _SMALLER, _LEEWAY = 1.4, 0.7, 0.9
+_NEAR = 1.8  # face heights
 # Seconds for which a larger face must stay, and for which a lost user's place is kept.
 _LARGER_STAYS, _KEPT_FROM_PEERS, _KEPT_FROM_SMALLER = 1.0, 3.0, 30.0
 # A face that has never turned by so many degrees may be a picture on the wall.
@@ -30,16 +31,16 @@ class Chooser:
 
     def update(self, pixels: Pixels, time: float) -> Track | None:
         """The user's track, if it is visible in this frame."""
-        follower, user = self.follower, self._user
+        follower, user, side = self.follower, self._user, min(pixels.shape[:2])
+        smallest = max(_SMALLEST * side, min(_LEAST_PIXELS, side / 3))
         if user and user.visible:
-            # Only a larger face matters now, and looking for those takes little work.
-            follower.tracks = [t for t in follower.tracks if t is user or _is_larger(t, user, 0.9)]
-            follower.update(pixels, time, 0.9 * _LARGER * user.box.height, _SEARCH_FOR_LARGER_EVERY)
+            # Smaller faces cannot matter now, and looking for large ones takes little work.
+            follower.tracks = [track for track in follower.tracks if _matters(track, user)]
+            smallest = max(smallest, _LEEWAY * user.box.height)
+            follower.update(pixels, time, smallest, _SEARCH_FOR_LARGER_EVERY)
             if not user.visible:
                 follower.search_afresh()
         else:
-            side = min(pixels.shape[:2])
-            smallest = max(_SMALLEST * side, min(_LEAST_PIXELS, side / 3))
             follower.update(pixels, time, smallest, _SEARCH_EVERY)
         if others := [track for track in follower.tracks if track.visible and track is not user]:
             self._consider(others, time)
@@ -57,7 +58,8 @@ class Chooser:
         user = self._user
         if user is None or not (user.established or user in self.follower.tracks):
             return True
-        if _is_larger(other, user) and time - other.started >= _LARGER_STAYS - 1e-3:
+        is_larger = other.box.height >= _LARGER * user.box.height
+        if is_larger and time - other.started >= _LARGER_STAYS - 1e-3:
             return True
         if user.visible or not other.established:
             return False
@@ -69,8 +71,10 @@ class Chooser:
         return away >= kept and other in self._alive
 
 
-def _is_larger(other: Track, user: Track, leeway: float = 1.0) -> bool:
-    return other.box.height >= leeway * _LARGER * user.box.height
+def _matters(track: Track, user: Track) -> bool:
+    """Whether a face may soon take over, or pass in front and be mistaken for the user's."""
+    is_near = math.dist(track.box.centre, user.box.centre) < _NEAR * user.box.height
+    return track.box.height >= _LEEWAY * (1 if is_near else _LARGER) * user.box.height
 
 
 def _has_turned(track: Track) -> bool:

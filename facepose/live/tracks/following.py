@@ -1,12 +1,14 @@
 """Carrying every track on to the next frame, with all the faces in one forward pass."""
 
+import math
 from collections.abc import Sequence
+from typing import cast
 
 import cv2
 
 from facepose.finding import rotations
 from facepose.finding.locator import Locator
-from facepose.finding.places import overlapping, same_face, survivors
+from facepose.finding.places import same_face, survivors
 from facepose.finding.sighting import Sighting
 from facepose.imaging.reading import Pixels
 from facepose.imaging.window import cut_turned
@@ -38,7 +40,7 @@ class Follower:
         candidates = self._followed(pixels, wanted, time)
         if searching:
             candidates += self._found(pixels, time, smallest, candidates)
-        self._share_out(candidates, pixels, time)
+        self._assign(candidates, pixels, time)
 
     def search_afresh(self) -> None:
         """Search the whole of the next frame."""
@@ -62,7 +64,7 @@ class Follower:
         if len(followed) < 2:
             return followed
         # Where one person passes behind another, both tracks come to the face in front.
-        followed.sort(key=lambda candidate: -candidate.sighting.evidence)
+        followed.sort(key=_weakness)
         return [followed[i] for i in survivors([c.sighting.box for c in followed], same_face)]
 
     def _is_trusted(self, pixels: Pixels, sighting: Sighting, track: Track, time: float) -> bool:
@@ -84,7 +86,6 @@ class Follower:
     ) -> list[Candidate]:
         known = [candidate.sighting.box for candidate in followed]
         found = self._searcher.search(pixels, time, smallest, known)
-        found = [face for face in found if not any(overlapping(face.box, box) for box in known)]
         # Each is judged as it will be in later frames, so that its angles do not jump.
         looks = self._locator.looks(pixels, [(face.box, face.pose) for face in found])
         return [
@@ -92,9 +93,9 @@ class Follower:
             for face, look in zip(found, looks, strict=True)
         ]
 
-    def _share_out(self, candidates: list[Candidate], pixels: Pixels, time: float) -> None:
+    def _assign(self, candidates: list[Candidate], pixels: Pixels, time: float) -> None:
         """Give each sighting to its track, or to a new one. The other tracks are out of sight."""
-        boxes = [candidate.sighting.box for candidate in candidates]
+        boxes, plain = [candidate.sighting.box for candidate in candidates], self._least.plain
         alone = [not any(box.overlap(b) for b in boxes if b is not box) for box in boxes]
         owners = {
             index: candidate.origin
@@ -103,21 +104,22 @@ class Follower:
         }
         if in_question := [index for index in range(len(candidates)) if index not in owners]:
             free = [track for track in self.tracks if track not in owners.values()]
-            matched = matches(
-                free, [candidates[i] for i in in_question], pixels, time, self._least.plain
-            )
+            matched = matches(free, [candidates[i] for i in in_question], pixels, time, plain)
             owners |= {in_question[number]: track for number, track in matched.items()}
-        seen = list(owners.values())
-        for track in self.tracks:
-            track.visible &= track in seen
+        for track in set(self.tracks).difference(owners.values()):
+            track.visible = False
         for index, (sighting, origin) in enumerate(candidates):
             if owner := owners.get(index):
-                owner.see(
-                    sighting, pixels, time, alone[index] and sighting.evidence > self._least.plain
-                )
+                owner.see(sighting, pixels, time, alone[index] and sighting.evidence > plain)
                 owner.trusted = origin.trusted if origin else time
             elif sighting.evidence > self._least.start_track:
                 self.tracks.append(Track(sighting, pixels, time))
+
+
+def _weakness(candidate: Candidate) -> tuple[bool, float]:
+    """The best look at a face is that of the track which was in sight, and nearest to it."""
+    origin = cast(Track, candidate.origin)
+    return not origin.visible, math.dist(candidate.sighting.box.centre, origin.box.centre)
 
 
 def _simply_goes_on(sighting: Sighting, track: Track | None) -> bool:

@@ -14,33 +14,34 @@ from facepose.imaging.window import cut_turned
 from facepose.nn import Array
 from facepose.results import Pose
 
+_HEAD = np.s_[2:-2, 5:-5]  # the part of a window that holds little background
+_SIDES = np.s_[:, :8], np.s_[:, -8:], np.s_[:9], np.s_[-9:]  # of that part
 _SECTOR = 15  # degrees of yaw and of pitch that share one remembered view
-# Two windows of one person correlate by about this much, less so much for each degree between
-# their poses. Those of two people correlate by about 0.45 at best, and seldom by `_RECOGNISED`.
+# Two views of one person correlate by about this much, less so much for each degree between their
+# poses. Those of two people correlate by about 0.5 at best, and seldom by `_RECOGNISED`.
 _USUAL, _LOST_PER_DEGREE, _RECOGNISED = 0.9, 0.017, 0.7
 
 
-class Likeness(NamedTuple):
-    recognised: bool
-    shortfall: float  # how far the correlation lies under that of one person's windows
-
-
-def pattern(grey: Pixels) -> Array:
-    """A small picture's edges, whatever the light. The product of two is their correlation."""
-    edges = normalise_contrast(grey * np.float32(1 / 255)).ravel()
-    return edges / (math.sqrt(edges @ edges) + 1e-6)
+def edges(grey: Pixels) -> Array:
+    """What stays of a small picture when its light changes."""
+    return normalise_contrast(grey * np.float32(1 / 255))
 
 
 class View(NamedTuple):
     heading: tuple[float, float]  # yaw and pitch
-    pattern: Array
+    edges: Array
 
     @classmethod
     def of(cls, sighting: Sighting, pixels: Pixels) -> "View":
         # The sighting's own window was placed before it was known where the face had moved to.
         box, pose = sighting.box, cast(Pose, sighting.pose)
         window = cut_turned(pixels, box.centre, FACE_WINDOW * box.height, rotations.lean(pose))
-        return cls(pose[:2], pattern(window))
+        return cls(pose[:2], edges(window)[_HEAD].copy())
+
+
+class Likeness(NamedTuple):
+    recognised: bool
+    shortfall: float  # how far the correlation lies under that of one person's views
 
 
 class Look:
@@ -51,11 +52,20 @@ class Look:
         self.remember(first)
 
     def remember(self, view: View) -> None:
-        self._views[tuple(round(angle / _SECTOR) for angle in view.heading)] = view
+        self._views[tuple(round(angle / _SECTOR) for angle in view.heading)] = self._latest = view
 
     def likeness(self, view: View) -> Likeness:
         """By the better of the two views whose poses are nearest."""
         nearest = sorted(self._views.values(), key=lambda v: math.dist(v.heading, view.heading))[:2]
-        correlation = max(float(other.pattern @ view.pattern) for other in nearest)
+        correlation = max(_correlation(other.edges, view.edges) for other in nearest)
         usual = _USUAL - _LOST_PER_DEGREE * math.dist(nearest[0].heading, view.heading)
         return Likeness(correlation > _RECOGNISED, max(usual - correlation, 0))
+
+    def shows_in_part(self, view: View) -> bool:
+        """Whether one side is as it was, as when a hand has come to cover the rest."""
+        latest = self._latest.edges
+        return any(_correlation(latest[side], view.edges[side]) > _RECOGNISED for side in _SIDES)
+
+
+def _correlation(a: Array, b: Array) -> float:
+    return float(np.vdot(a, b) / (math.sqrt(np.vdot(a, a) * np.vdot(b, b)) + 1e-6))

@@ -14,7 +14,7 @@ _MOST = 10.0
 # Spreads, at once and for each second out of sight. A face that is recognised may have gone far.
 _PLACE, _PLACE_RECOGNISED = (0.2, 0.15), (0.4, 0.5)  # in face heights
 _SIZE = 0.12, 0.04  # of its logarithm
-_LOOK = 0.11
+_LOOK = 0.095
 
 
 class Candidate(NamedTuple):
@@ -33,13 +33,12 @@ def matches(
 ) -> dict[int, Track]:
     """The track of each candidate that has one, by the candidate's index.
 
-    Established tracks choose first, so that one can take its face back from a new track that
-    began while the face was half hidden. Otherwise the best match is made first. With less
-    evidence than `plain`, a face is blurred or partly covered, and its look says little.
+    Tracks in sight choose before lost ones, and the best match is made first. With less evidence
+    than `plain`, a face is blurred or partly covered, and its look says little.
     """
     views = [View.of(candidate.sighting, pixels) for candidate in candidates]
     pairs = [
-        (not track.established, mismatch, index, number)
+        (_may_be_one_of(track, tracks), not track.visible, mismatch, index, number)
         for number, track in enumerate(tracks)
         for index, candidate in enumerate(candidates)
         if (mismatch := _mismatch(track, candidate, views[index], time, plain)) <= _MOST
@@ -49,6 +48,11 @@ def matches(
         if index not in matched and tracks[number] not in matched.values():
             matched[index] = tracks[number]
     return matched
+
+
+def _may_be_one_of(track: Track, others: Sequence[Track]) -> bool:
+    """A new track may be a lost face that came back half hidden, so it chooses after the rest."""
+    return not track.established and any(o.established and o.seen < track.started for o in others)
 
 
 def _mismatch(track: Track, candidate: Candidate, view: View, time: float, plain: float) -> float:
@@ -65,8 +69,9 @@ def _mismatch(track: Track, candidate: Candidate, view: View, time: float, plain
     recognised, shortfall = track.look.likeness(view)
     look = (shortfall / (_LOOK if sighting.evidence > plain else 2 * _LOOK)) ** 2
     mismatch = size + look + squared(off_course, _PLACE_RECOGNISED if recognised else _PLACE)
-    # However far a followed face has jumped, it stays with its track unless it looks wrong.
-    return min(mismatch, _MOST) if followed and look <= _MOST else mismatch
+    # However far a followed face has jumped, it stays with its track unless all of it looks wrong.
+    stays = followed and (look <= _MOST or track.look.shows_in_part(view))
+    return min(mismatch, _MOST) if stays else mismatch
 
 
 def _off_course(track: Track, sighting: Sighting, time: float) -> float:

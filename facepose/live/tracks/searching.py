@@ -12,18 +12,17 @@ from facepose.imaging.reading import Pixels
 from facepose.imaging.window import sampled_mean
 from facepose.results import Box
 
-_STILL_EVERY = 8  # searches. The others look only where the scene has changed.
+_WHOLE_EVERY = 8  # searches. The others look only where the scene has changed.
 _CHANGE = 0.06  # of the scene's brightness
-_CELLS_IN_A_FACE = 2  # each way, in the map of changes
+_CELLS_IN_A_FACE = 3  # each way, in the map of changes
 _AROUND_A_HEAD = 1.5  # a followed head changes a part this many times the size of its face
 
 
 class Searcher:
     def __init__(self, locator: Locator) -> None:
         self._locator = locator
-        self._searched = -math.inf
-        self._until_whole = 0
-        self._scene: Pixels = np.zeros((0, 0), np.uint8)
+        self._scene: Pixels = np.zeros((0, 0), np.uint8)  # a small copy, from the last search
+        self.hurry()
 
     def is_due(self, time: float, every: float) -> bool:
         return time - self._searched >= every - 1e-3
@@ -36,19 +35,20 @@ class Searcher:
         self, pixels: Pixels, time: float, smallest: float, known: Sequence[Box]
     ) -> list[Sighting]:
         """Faces of `smallest` pixels or more, other than the `known` ones."""
-        self._searched, before = time, self._scene
-        cell = smallest / _CELLS_IN_A_FACE
-        if self._until_whole:
-            self._scene = sampled_mean(pixels, before.shape, halvings=1)
-            changed = _changed_part(before, self._scene, len(pixels) / len(before), known)
-            if changed is None:
-                self._until_whole -= 1
-                return []
-        else:
-            rows, columns = (math.ceil(side / cell) for side in pixels.shape[:2])
-            self._scene = sampled_mean(pixels, (rows, columns), halvings=1)
-        self._until_whole = (self._until_whole or _STILL_EVERY) - 1
-        return self._locator.find(pixels, smallest=smallest)
+        self._searched, before, whole = time, self._scene, not self._until_whole
+        self._until_whole = (self._until_whole - 1) % _WHOLE_EVERY
+        rows, columns = (math.ceil(_CELLS_IN_A_FACE * side / smallest) for side in pixels.shape[:2])
+        shape = (rows, columns) if whole else (before.shape[0], before.shape[1])
+        self._scene = sampled_mean(pixels, shape, halvings=1)
+        if whole:
+            return self._locator.find(pixels, smallest=smallest, known=known)
+        changed = _changed_part(before, self._scene, len(pixels) / len(before), known)
+        if changed is None:
+            return []
+        # The change may be only the edge of a face, as when it comes out from behind another.
+        reach = max([smallest, *(box.height for box in known)])
+        within = Box.around(*changed.centre, changed.width + 2 * reach, changed.height + 2 * reach)
+        return self._locator.find(pixels, smallest=smallest, known=known, within=within)
 
 
 def _changed_part(before: Pixels, now: Pixels, cell: float, known: Sequence[Box]) -> Box | None:
