@@ -1,7 +1,7 @@
 """Train the recurrent network that reads nods and shakes, or measure it.
 
 python -m scripts.gestures train
-python -m scripts.gestures measure [DATA]
+python -m scripts.gestures measure [PUBLIC]
 """
 
 import argparse
@@ -9,6 +9,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from itertools import product, starmap
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -16,8 +17,10 @@ from threadpoolctl import threadpool_limits
 import facepose
 from facepose import nn
 from facepose.imaging.reading import Pixels
+from facepose.inference.directions import Boundaries
 from facepose.live import gestures
-from facepose.results import Pose
+from facepose.live.steadying import HOLD, Steadier
+from facepose.results import Box, Pose
 from scripts import head_motion
 from scripts.head_motion import Clip
 from scripts.webcam import sources
@@ -106,6 +109,21 @@ def score(new_reader: Reader, clips: list[Clip]) -> tuple[float, float]:
     return float(np.mean(caught)), false / minutes
 
 
+def with_a_direction(hold: float, rng: np.random.Generator) -> float:
+    """The share of the simulated gestures that reach past a boundary which fire a direction."""
+    boundaries = cast(Boundaries, facepose.load().head.boundaries).calibrated()
+    box, window, fired = Box(0, 0, 1, 1), np.zeros((1, 1), np.uint8), []
+    while len(fired) < 400:
+        reader, steadier, events, answers = gestures.GestureReader(), Steadier(hold), [], set()
+        for step, pose in enumerate(starmap(Pose, head_motion.lone_gesture(30, rng).tolist())):
+            reader.update(step / 30, pose)
+            face = boundaries.face(pose, box, window)
+            answers.add(face.direction)
+            events += steadier.update(face, step / 30, reader)
+        fired += [events != ["straight"]] * (len(answers) > 1)
+    return float(np.mean(fired))
+
+
 def assembled(data: Path) -> Iterator[tuple[str, list[str], list[str]]]:
     """Clips cut together from Pointing'04 persons 13 to 15: the events expected and given."""
     sittings: dict[tuple[str, str], dict[tuple[int, int], Pixels]] = defaultdict(dict)
@@ -150,6 +168,8 @@ def measure(data: Path | None) -> None:
             print(
                 f"{rate} frames a second, {name}: caught {caught:.1%}, {false:.2f} false a minute"
             )
+    for hold in (HOLD, 0.3, 0.5):
+        print(f"hold {hold}: {with_a_direction(hold, rng):.1%} of wide gestures fire a direction")
     if data:
         measure_real(data)
 

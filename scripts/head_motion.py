@@ -52,6 +52,13 @@ def clip(seconds: float, rate: float, rng: Generator) -> Clip:
     return Clip(times, poses, gestures)
 
 
+def lone_gesture(rate: int, rng: Generator) -> Array:
+    """The poses of one nod or shake, with a rest before and after."""
+    path, _, _ = _gesture(str(rng.choice(["nod", "shake"])), 9, rng)
+    poses = np.concatenate([_rest(0.8), path, path[-1] + _rest(1)])[:: FINE // rate]
+    return poses + _tracker_noise(len(poses), False, rng)
+
+
 def _tracker_noise(frames: int, hard: bool, rng: Generator) -> Array:
     """Spans what `python -m scripts.gestures measure` finds of the tracker in real clips."""
     noise = _wander(
