@@ -171,13 +171,12 @@ STANDARD = Recipe(
 )
 CONVOLUTIONAL = STANDARD.changed(
     name="convolutional",
-    filters=(_filters(16, 5, 2), _filters(32, 3, 1), _filters(48, 3, 2), _filters(64, 3, 2)),
+    filters=(_filters(16, 5, 2), _filters(24, 3, 1), _filters(32, 3, 2), _filters(48, 3, 2)),
     blank_start=False,
-    rate=0.005,
+    rate=0.012,
     decay=0.1,
     smoothness=0.0,
-    batch=32,
-    budget=100_000,
+    threads=2,
     augmentation=Augmentation(shift=4, zoom=0.2, roll=12, gamma=0.4),
 )
 # For starting from another model, whose layers take the place of `filters` and `hidden`.
