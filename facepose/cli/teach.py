@@ -46,16 +46,18 @@ def run(args: argparse.Namespace) -> int:
     data = Dataset(frames.name, tuple(examples), lesson.classes)
     if args.examples:
         save_dataset(data, args.examples)
-    for label in set(lesson.classes).difference(example.label for example in examples):
-        raise FaceposeError(f"no face was seen while asking for {label}; no model was saved")
+    if reasons := lesson.missed():
+        raise FaceposeError("; ".join([*reasons, "no model was saved"]))
     model, evaluation = teach(data, seed=args.seed)
     model.save(args.output)
-    say(f"Saved {args.output}, taught on {len(data)} frames.")
+    say(f"Saved {args.output}, taught on all {len(data)} frames.")
     if evaluation:
         say(
-            f"Right on {evaluation.accuracy:.0%} of the last {evaluation.count}, which were kept "
-            "back. They show the person seen in training."
+            f"Right on {evaluation.accuracy:.0%} of {evaluation.count} frames that were kept back "
+            "from a trial run. They show the person seen in training."
         )
+    else:
+        say("There is no score: too few frames differ from the others to keep any back.")
     note(f"Try it: facepose live -m {args.output}")
     return 0
 
@@ -68,7 +70,7 @@ def _capture(
         if not (cue := lesson.cue(time)):
             break
         face = tracker.update(pixels, time).face
-        if face and (example := lesson.capture(pixels, face.box, time)):
+        if example := lesson.capture(pixels, face and face.box, time):
             examples.append(example)
         if cue.words != spoken:
             note(spoken := cue.words)

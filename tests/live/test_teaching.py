@@ -1,9 +1,14 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
 import facepose
 from facepose.live.lesson import Lesson
+from facepose.results import Box
 from scripts import teaching_accuracy
-from tests.scenes import film, looking
+from scripts.webcam import sources
+from tests.scenes import film, head, looking, room
 
 
 def test_a_lesson_counts_down_then_captures():
@@ -18,7 +23,7 @@ def test_a_lesson_counts_down_then_captures():
     assert lesson.cue(111) is None
 
 
-@pytest.mark.parametrize("names", [["a", "A "], ["a", ""], ["a", "no_face"]])
+@pytest.mark.parametrize("names", [["a", "A "], ["a", ""], ["no_face"], ["No  Face"]])
 def test_bad_class_names(names):
     with pytest.raises(facepose.FaceposeError):
         Lesson(names)
@@ -41,7 +46,64 @@ def test_a_class_with_nobody_in_view_is_named(command, tmp_path):
     assert (result.returncode, "asking for b" in result.stderr) == (1, True)
 
 
-def test_one_series_teaches_the_next(real_data):
-    evaluations = teaching_accuracy.second_series(real_data).values()
-    answers = [answer.right for evaluation in evaluations for answer in evaluation.answers]
-    assert sum(answers) >= 0.97 * len(answers)
+def test_a_lesson_says_why_a_class_has_no_example():
+    lesson, face = Lesson(["kept", "away", "hidden", "late", "later"]), Box(80, 40, 80, 100)
+    for time, box in ((0, face), (3, face), (8, None), (17, face)):
+        lesson.capture(looking("left"), box, time)
+    assert lesson.kept == {"kept": 1}
+    assert lesson.missed() == [
+        "no face was seen while asking for away",
+        "no frame arrived while asking for hidden",
+        "the recording ended before it captured late, later",
+    ]
+
+
+def poses(label, yaw, pitch, people):
+    return [facepose.Example(f"{label}{n}", label, None, head(yaw, pitch, n)) for n in people]
+
+
+def test_the_model_learns_the_examples_that_the_score_kept_back():
+    correction = poses("door", 0, 35, range(3))
+    door = poses("door", -48, 0, range(12)) + correction
+    desk = poses("desk", 0, 10, range(8)) + poses("desk", 48, 0, range(7))
+    model, evaluation = facepose.teach(facepose.Dataset.of("mine", door + desk))
+    assert [answer.example.name for answer in evaluation.wrong] == [e.name for e in correction]
+    assert [model.predict(e.picture)[0].direction for e in correction] == ["door"] * 3
+
+
+def test_copies_do_not_raise_the_score(heads):
+    labels = np.random.default_rng(0).choice(["a", "b"], 40)
+    once = [replace(e, label=c, person=None) for e, c in zip(heads.examples, labels, strict=False)]
+    exact = [replace(example) for example in once]
+    near = [replace(example, picture=np.minimum(example.picture, 254) + 1) for example in once]
+
+    def score(examples):
+        return facepose.teach(facepose.Dataset.of("random", examples), "textbook").evaluation
+
+    assert score(once + exact).as_json() == score(once).as_json()
+    assert score(once + near) is None
+
+
+def test_a_picture_without_a_face_is_left_out_of_the_score():
+    wall = facepose.Example("wall", "door", None, room(size=(240, 180)))
+    examples = [*poses("door", -48, 0, range(5)), wall, *poses("desk", 48, 0, range(5))]
+    model, evaluation = facepose.teach(facepose.Dataset.of("mine", examples))
+    assert (evaluation.accuracy, evaluation.count) == (1, 2)
+    assert [skip.name for skip in model.left_out] == ["wall"]
+
+
+@pytest.fixture(scope="module")
+def sitters(real_data):
+    return sources.pointing(real_data, "test")
+
+
+def test_one_series_teaches_the_next_under_other_names(sitters):
+    right = teaching_accuracy.second_series(sitters, teaching_accuracy.renamed)
+    assert right["taught"] >= 0.97 * right["pictures"]
+    assert right["untrained"] < 0.5 * right["pictures"]
+
+
+def test_it_teaches_poses_between_the_directions(sitters):
+    right = teaching_accuracy.second_series(sitters, teaching_accuracy.between)
+    assert right["taught"] >= 0.88 * right["pictures"]
+    assert max(right["untrained"], right["webcam renamed"]) < 0.6 * right["pictures"]
