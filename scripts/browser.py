@@ -1,16 +1,21 @@
-"""Chromium with a clip as its camera, for tests, timings and the README's screenshot."""
+"""The studio and real browsers, for tests, timings and screenshots. None reaches the network."""
 
+import os
 import shutil
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+from unittest.mock import patch
 
 import cv2
 from playwright.sync_api import Browser, sync_playwright
 
 from facepose.imaging.reading import Pixels
+
+FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 
 
 def write_camera_clip(path: Path, frames: Sequence[Pixels], rate: int) -> Path:
@@ -26,11 +31,14 @@ def write_camera_clip(path: Path, frames: Sequence[Pixels], rate: int) -> Path:
 
 @contextmanager
 def chromium(clip: Path) -> Iterator[Browser]:
+    """With `clip` as its camera."""
     options = [
         "--use-fake-device-for-media-stream",
         f"--use-file-for-fake-video-capture={clip}",
         "--disable-background-networking",
         "--disable-gpu",
+        "--disable-quic",
+        "--no-proxy-server",
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     ]
     with sync_playwright() as playwright:
@@ -38,9 +46,41 @@ def chromium(clip: Path) -> Iterator[Browser]:
 
 
 @contextmanager
-def running_studio() -> Iterator[str]:
+def firefox(folder: Path) -> Iterator[Any]:
+    """The installed Firefox, driven by Marionette, since Playwright needs a build of its own.
+
+    Its camera shows a plain colour. Its profile, its log and its downloads go in `folder`.
+    """
+    from marionette_driver.marionette import Marionette
+
+    preferences = {
+        "media.navigator.streams.fake": True,
+        "media.navigator.permission.disabled": True,
+        "browser.download.folderList": 2,
+        "browser.download.dir": str(folder),
+        "browser.download.alwaysOpenPanel": False,
+        "dom.ipc.processPrelaunch.enabled": False,
+        "network.dns.disabled": True,
+        "network.proxy.type": 0,
+        "network.captive-portal-service.enabled": False,
+        "network.connectivity-service.enabled": False,
+    }
+    places = {"workspace": str(folder), "gecko_log": str(folder / "firefox.log")}
+    with patch.dict(os.environ, MOZ_DISABLE_NONLOCAL_CONNECTIONS="1"):
+        browser = Marionette(
+            port=0, app="fxdesktop", bin=FIREFOX, headless=True, prefs=preferences, **places
+        )
+    try:
+        browser.start_session()
+        yield browser
+    finally:
+        browser.cleanup()
+
+
+@contextmanager
+def running_studio(port: int = 0) -> Iterator[str]:
     """Yield its address, without the last slash."""
-    line = [sys.executable, "-m", "facepose", "studio", "--no-browser"]
+    line = [sys.executable, "-m", "facepose", "studio", "--no-browser", "--port", str(port)]
     with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout

@@ -6,13 +6,13 @@ from threading import Thread
 
 from facepose.cli import options
 from facepose.cli.printing import note, say
-from facepose.studio.server import listen, serve
+from facepose.studio.server import USUAL_PORT, listen, serve
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_model(parser)
     add = parser.add_argument
-    add("--port", type=options.number(int, 0, 65535), default=0, help="(default: any free one)")
+    add("--port", type=options.number(int, 0, 65535), help=f"(default: {USUAL_PORT} if it is free)")
     add("--no-browser", action="store_true", help="only print the address")
 
 

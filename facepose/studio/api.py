@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from zipfile import is_zipfile
 
 from PIL import Image
 from starlette.concurrency import run_in_threadpool
@@ -17,13 +18,15 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from facepose.datasets import load_archive, save_dataset
+from facepose.datasets.archives import Member
 from facepose.errors import FaceposeError
 from facepose.formats.loading import load
 from facepose.formats.model_file import MAX_BYTES
-from facepose.imaging.reading import read_picture
-from facepose.inference.model import Model
-from facepose.studio import pictures
-from facepose.studio.session import COMMANDS, Session
+from facepose.imaging.reading import Stored, read_picture
+from facepose.inference.model import Model, UnsuitedError
+from facepose.studio import readings, units
+from facepose.studio.examples import identify_all
+from facepose.studio.session import Session
 from facepose.viz.files import encoded
 from facepose.viz.overlay import resized
 
@@ -33,12 +36,31 @@ LIMITS = {"command": 2**20, "picture": 100 * 2**20, "model": MAX_BYTES, "archive
 def _session(request: Request) -> Session:
     session: Session | None = request.app.state.sessions.get(request.path_params["session"])
     if session is None:
-        raise HTTPException(404, "The studio was restarted. Reload this page.")
+        raise HTTPException(404, "The studio was restarted. Try again.")
     return session
 
 
+def _name(request: Request) -> str:
+    """What the user calls the file that is sent."""
+    return request.query_params.get("name", "the file")[:100]
+
+
+def _number(request: Request) -> int:
+    return int(request.query_params.get("model", _session(request).chosen))
+
+
+def _model(request: Request) -> Model:
+    """The page names the model, so that it knows what an answer is about."""
+    return _session(request).shelf[_number(request)].model
+
+
+def _at_epoch(model: Model, request: Request) -> Model:
+    epoch = request.query_params.get("epoch")
+    return model.at_epoch(int(epoch)) if epoch else model
+
+
 async def _chunks(request: Request, kind: str) -> AsyncIterator[bytes]:
-    refusal = HTTPException(413, f"That is over the limit of {LIMITS[kind] >> 20} MB for a {kind}.")
+    refusal = HTTPException(413, f"{_name(request)}: is over the limit of {LIMITS[kind] >> 20} MB")
     if int(request.headers.get("content-length", 0)) > LIMITS[kind]:
         raise refusal
     size = 0
@@ -53,22 +75,14 @@ async def _body(request: Request, kind: str) -> bytes:
 
 
 @asynccontextmanager
-async def _upload(request: Request, kind: str) -> AsyncIterator[tuple[Path, Callable[[str], str]]]:
-    """The body in a scratch file, and a function that puts the user's name for it in a message."""
-    name = request.query_params.get("name", kind)[:100]
+async def _upload(request: Request, kind: str) -> AsyncIterator[Path]:
+    """The body in a scratch file."""
     with TemporaryDirectory() as folder:
-        path = Path(folder, "(upload).net" if name.lower().endswith(".net") else "(upload)")
+        path = Path(folder, "upload.net" if _name(request).lower().endswith(".net") else "upload")
         with path.open("wb") as file:
             async for chunk in _chunks(request, kind):
                 file.write(chunk)
-
-        def renamed(text: str) -> str:
-            return text.replace(str(path), path.name).replace(path.name, name)
-
-        try:
-            yield path, renamed
-        except FaceposeError as error:
-            raise FaceposeError(renamed(str(error))) from error
+        yield path
 
 
 async def _download(write: Callable[[Path], None], name: str) -> Response:
@@ -84,75 +98,92 @@ async def state(request: Request) -> Response:
 
 
 async def command(request: Request) -> Response:
-    session, name = _session(request), request.path_params["name"]
-    if name not in COMMANDS:
-        raise HTTPException(404)
-    getattr(session, name)(**json.loads(await _body(request, "command")))
-    return JSONResponse(session.as_json())
-
-
-async def training(request: Request) -> Response:
-    run = _session(request).run
-    return JSONResponse(run and run.status)
-
-
-async def judge(show: Callable[[Model, bytes], Any], request: Request) -> Response:
-    model = _session(request).model
-    return JSONResponse(await run_in_threadpool(show, model, await _body(request, "picture")))
-
-
-def inside(request: Request) -> Response:
-    """Every layer or, given `layer` and `unit`, one unit; after `epoch` if that is given."""
+    """What it changes reaches the page over the WebSocket, in order with everything else."""
     session = _session(request)
-    asked = {name: int(value) for name, value in request.query_params.items()}
-    model, sample = session.model, session.sample()
-    network = model.at_epoch(asked["epoch"]).network if "epoch" in asked else model.network
-    if "unit" in asked:
-        return JSONResponse(pictures.unit(model, network, asked["layer"], asked["unit"], sample))
-    return JSONResponse(pictures.layers(model, network, sample))
+    if not (method := session.commands().get(request.path_params["name"])):
+        raise HTTPException(404)
+    method(**json.loads(await _body(request, "command")))
+    session.changed.set()
+    return JSONResponse({})
+
+
+async def judge(show: Callable[[Model, Stored], Any], request: Request) -> Response:
+    model, content = _at_epoch(_model(request), request), await _body(request, "picture")
+    picture = Member(_name(request), lambda: content)
+    try:
+        return JSONResponse(await run_in_threadpool(show, model, picture))
+    except UnsuitedError:
+        return JSONResponse({"unsuited": True})
+
+
+async def lamps(request: Request) -> Response:
+    return JSONResponse(await run_in_threadpool(units.lamps, _model(request)))
+
+
+async def layer(request: Request) -> Response:
+    """One hidden layer. Its portraits are of the tab's examples if `own` is given."""
+    saved, asked = _model(request), request.query_params
+    sample = await _session(request).sample(saved) if "own" in asked else None
+    model, number = _at_epoch(saved, request), int(asked["layer"])
+    return JSONResponse(await run_in_threadpool(units.layer, saved, model, number, sample))
 
 
 def thumbnail(request: Request) -> Response:
-    example = _session(request).examples.by_number[request.path_params["number"]]
-    picture = read_picture(example.picture, shorter_side=120)
+    if not (kept := _session(request).examples.kept.get(request.path_params["number"])):
+        raise HTTPException(404)
+    picture = read_picture(kept.example.picture, shorter_side=120)
     image = Image.fromarray(resized(picture, 128 / max(picture.size)))
     return Response(encoded(image, "jpeg"), media_type="image/jpeg")
 
 
 async def download_examples(request: Request) -> Response:
-    data = _session(request).examples.dataset()
-    return await _download(partial(save_dataset, data), "examples.zip")
+    session = _session(request)
+    revision, data = session.examples.revision, session.examples.dataset(with_empty_classes=True)
+    response = await _download(partial(save_dataset, data), "examples.zip")
+    session.saved_revision = revision
+    session.changed.set()
+    return response
 
 
 async def upload_examples(request: Request) -> Response:
     session = _session(request)
-    async with _upload(request, "archive") as (path, renamed):
-        data = await run_in_threadpool(load_archive, path)
-        named = tuple(replace(example, name=renamed(example.name)) for example in data.examples)
-        session.examples.add_dataset(replace(data, examples=named))
-    left_out = [renamed(f"{skip.name}: {skip.reason}") for skip in data.unusable]
-    return JSONResponse(session.as_json() | {"added": len(data), "left_out": left_out})
+    async with _upload(request, "archive") as path:
+        data = await run_in_threadpool(partial(load_archive, path, name=_name(request)))
+    fingerprints = await run_in_threadpool(identify_all, data)
+    added = session.examples.add_dataset(data, fingerprints)
+    session.changed.set()
+    return JSONResponse({"added": added, "left_out": len(data) + len(data.skipped) - added})
 
 
 async def download_model(request: Request) -> Response:
-    return await _download(_session(request).model.save, "model.npz")
+    session, number = _session(request), _number(request)
+    response = await _download(session.shelf[number].original.save, "model.npz")
+    session.shelf[number] = replace(session.shelf[number], unsaved=False)
+    session.changed.set()
+    return response
 
 
 async def upload_model(request: Request) -> Response:
-    session = _session(request)
-    async with _upload(request, "model") as (path, renamed):
-        model = await run_in_threadpool(load, path)
-    session.add_model(replace(model, name=renamed(path.name)))
-    return JSONResponse(session.as_json())
+    session, name = _session(request), _name(request)
+    async with _upload(request, "model") as path:
+        if path.suffix != ".net" and not is_zipfile(path):
+            raise FaceposeError(f"{name}: is not a usable model. Choose a whole .npz or .net file.")
+        try:
+            model = await run_in_threadpool(load, path)
+        except FaceposeError as error:
+            raise FaceposeError(str(error).replace(str(path), name)) from error
+    session.add_model(replace(model, name=name))
+    session.changed.set()
+    return JSONResponse({})
 
 
 ROUTES = [
     Route("/state", state),
     Route("/do/{name}", command, methods=["POST"]),
-    Route("/training", training),
-    Route("/predict", partial(judge, pictures.prediction), methods=["POST"], name="predict"),
-    Route("/explain", partial(judge, pictures.explanation), methods=["POST"], name="explain"),
-    Route("/inside", inside),
+    Route("/predict", partial(judge, readings.prediction), methods=["POST"], name="predict"),
+    Route("/explain", partial(judge, readings.explanation), methods=["POST"], name="explain"),
+    Route("/lamps", lamps),
+    Route("/layer", layer),
     Route("/examples/{number:int}", thumbnail),
     Route("/examples", download_examples),
     Route("/examples", upload_examples, methods=["POST"]),

@@ -1,61 +1,103 @@
 """One run of training, in a thread, with what the page shows of it meanwhile."""
 
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from threading import Event, Thread
 from time import monotonic
 from typing import Any
 
-from facepose.datasets import Dataset
+from facepose.datasets import Dataset, Skipped
 from facepose.errors import FaceposeError
+from facepose.evaluation.scoring import Evaluation
 from facepose.inference.framed import Framed
 from facepose.inference.model import Model
-from facepose.live.teaching import Taught, teach
-from facepose.studio import pictures
-from facepose.training.fitting import Progress
+from facepose.live.teaching import prepare, trial_score
+from facepose.studio import units
+from facepose.training.fitting import Progress, fit
 
-_REDRAW_EVERY = 0.08  # seconds
+_REDRAW_EVERY = 0.1  # seconds
 
 
 class Run:
-    """`status` is replaced whole, so that it can be read at any moment."""
+    """Calls `report` on the event loop whenever there is news.
 
-    def __init__(self, data: Dataset, recipe: str | None, deliver: Callable[[Model], None]) -> None:
-        self.status: dict[str, Any] = {"running": True, "errors": [], "epochs": 1}
-        self.stop = Event()
-        self._data = data
+    `status` is replaced whole, so it can be read at any moment. Once `ended`, there is either a
+    `model`, or a `problem`.
+    """
+
+    def __init__(self, data: Dataset, recipe: str | None, report: Callable[["Run"], None]) -> None:
+        self.status: dict[str, Any] = {"words": "Reading the pictures…"}
+        self.left_out: tuple[Skipped, ...] = ()
+        self.model: Model | None = None
+        self.problem = "Training failed. The terminal says why."
+        self.stop, self.ended = Event(), False
+        self._report = partial(asyncio.get_running_loop().call_soon_threadsafe, report, self)
         self._errors: list[float] = []
-        self._sample: Framed | None = None
         self._drawn = 0.0
-        Thread(target=self._train, args=[recipe, deliver], daemon=True).start()
+        Thread(target=self._work, args=[data, recipe], daemon=True).start()
 
-    def _train(self, recipe: str | None, deliver: Callable[[Model], None]) -> None:
-        outcome: dict[str, Any] = {"error": "Training failed; the terminal says why."}
+    def _work(self, data: Dataset, recipe: str | None) -> None:
         try:
-            taught = teach(self._data, recipe, watch=self._watch, stop=self.stop)
-            self._draw(taught.model)
-            deliver(taught.model)
-            left_out = [f"{skip.name}: {skip.reason}" for skip in taught.model.left_out]
-            outcome = {"summary": self._summary(taught), "left_out": left_out}
+            self.model = self._train(data, recipe)
         except FaceposeError as error:
-            outcome = {"error": str(error)}
+            self.problem = str(error)
         finally:
-            self.status = self.status | outcome | {"running": False}
+            self.ended = True
+            self._show()
 
-    def _watch(self, progress: Progress) -> None:
+    def _train(self, data: Dataset, recipe: str | None) -> Model:
+        framed, plan = prepare(data, recipe)
+        self.left_out = framed.left_out
+        _check_faces(framed)
+        watch, count = partial(self._watch, framed), len(framed.usable)
+        self._begin("Step 1 of 2: training on most of the examples, to score the rest…")
+        evaluation = trial_score(framed, plan, watch=watch, stop=self.stop)
+        self._begin(f"Step 2 of 2: training on all {count} examples…")
+        model = fit(framed, plan, watch=watch, stop=self.stop)
+        self._draw(model, framed)
+        learned = f"all {count} examples of {', '.join(model.classes)}"
+        self._show(words=_score_words(evaluation), learned=learned)
+        return model
+
+    def _begin(self, words: str) -> None:
+        self._errors = []
+        self._show(words=words)
+
+    def _watch(self, framed: Framed, progress: Progress) -> None:
         self._errors.append(progress.epoch.error)
+        self.status = self.status | {"epochs": progress.epochs}
         if monotonic() - self._drawn > _REDRAW_EVERY:
-            self.status = self.status | {"epochs": progress.epochs}
-            self._draw(progress.model())
+            self._draw(progress.model(), framed)
 
-    def _draw(self, model: Model) -> None:
-        self._sample = self._sample or pictures.sample_windows(model, self._data)
-        units = pictures.forming(model, self._sample)
-        self.status = self.status | {"errors": list(self._errors), "units": units}
+    def _draw(self, model: Model, framed: Framed) -> None:
+        self._show(errors=list(self._errors), units=units.forming(model, framed))
         self._drawn = monotonic()
 
-    def _summary(self, taught: Taught) -> str:
-        ending = f"Stopped after epoch {len(self._errors)}." if self.stop.is_set() else "Done."
-        if not (scored := taught.evaluation):
-            return f"{ending} There were too few examples to keep any back for a score."
-        right = f"Right on {scored.accuracy:.0%} of {scored.count} examples that were kept back."
-        return f"{ending} {right} {scored.who}"
+    def _show(self, **news: Any) -> None:
+        self.status = self.status | news
+        with suppress(RuntimeError):  # The server has stopped.
+            self._report()
+
+
+def _check_faces(framed: Framed) -> None:
+    usable = {shown.example.label for shown in framed.usable}
+    if faceless := [name for name in framed.dataset.classes if name not in usable]:
+        raise FaceposeError(
+            f"No face was found in any example of “{faceless[0]}”. "
+            "For pictures of other things, choose the recipe textbook, which takes them whole."
+        )
+
+
+def _score_words(scored: Evaluation | None) -> str:
+    if not scored:
+        return "There were too few different examples to keep any back for a score."
+    commonest = max(count for _, count in scored.tally(lambda answer: answer.truth).values())
+    people = "drawn (synthetic) heads" if scored.synthetic else "people"
+    who = f"They show {people} who were not in the trial." if scored.people_seen is False else ""
+    return (
+        f"Right on {scored.accuracy:.0%} of {scored.count} examples that were kept back from a "
+        f"trial run; always giving one answer would get {commonest / scored.count:.0%}. "
+        f"{who or 'Expect less on other people and in other light.'}"
+    )

@@ -20,9 +20,10 @@ from facepose.formats.loading import load
 from facepose.formats.model_file import SHIPPED
 from facepose.inference.model import Model
 from facepose.studio.api import ROUTES
-from facepose.studio.frames import MAX_FRAME_BYTES, frames
 from facepose.studio.guard import Guard
+from facepose.studio.line import MAX_FRAME_BYTES, line
 
+USUAL_PORT = 9634
 # What a request of the wrong form raises, wherever its values are first used.
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError)
 
@@ -31,7 +32,7 @@ def create_app(model: Model) -> Starlette:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise.
     app = Starlette(
         routes=[
-            WebSocketRoute("/frames", frames),
+            WebSocketRoute("/frames", line),
             Mount("/api/{session}", routes=ROUTES),
             Mount("/", StaticFiles(directory=Path(__file__).with_name("page"), html=True)),
         ],
@@ -43,9 +44,13 @@ def create_app(model: Model) -> Starlette:
     return app
 
 
-def listen(port: int) -> socket.socket:
+def listen(port: int | None = None) -> socket.socket:
+    """By default on one usual port, so that an open page finds a studio that is started again."""
+    if port is None:
+        with suppress(FaceposeError):
+            return listen(USUAL_PORT)
     try:
-        listener = socket.create_server(("127.0.0.1", port))
+        listener = socket.create_server(("127.0.0.1", port or 0))
     except OSError as error:
         cause = os.strerror(error.errno or 0)
         raise FaceposeError(f"port {port}: {cause}; choose another with --port") from error

@@ -1,125 +1,157 @@
-"""Everything that belongs to one tab. It lives in memory only."""
+"""Everything that belongs to one tab. It lives in memory, and changes only on the event loop."""
 
+from asyncio import Event, to_thread
+from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 from typing import Any
 
+from facepose.datasets import Skipped
 from facepose.errors import FaceposeError
-from facepose.formats.loading import load
+from facepose.evaluation.samples import Sample
 from facepose.imaging.reading import Pixels
-from facepose.inference.framed import Framed
 from facepose.inference.model import Model
-from facepose.live.lesson import Lesson
-from facepose.live.tracker import Tracker
-from facepose.studio import pictures
 from facepose.studio.examples import Examples
+from facepose.studio.recording import Recording
 from facepose.studio.run import Run
+from facepose.studio.shelf import Shelved, named_apart
+from facepose.studio.units import own_sample
+from facepose.studio.viewer import Viewer
 
 
 class Session:
-    """The page may call the methods that `COMMANDS` names."""
+    """The page shows `as_json` and decides nothing. Set `changed` to have it sent."""
 
     def __init__(self, models: list[Model]) -> None:
-        self.models, self.examples = list(models), Examples()
-        self.tracker = Tracker(models[0])
-        self.run: Run | None = None
-        self.connected = False
-        self._lesson: tuple[Lesson, Tracker] | None = None
-        self._sample: tuple[object, Framed] | None = None
+        self.shelf, self.chosen = [Shelved(model) for model in models], 0
+        self.examples, self.viewer = Examples(), Viewer(models[0])
+        self.saved_revision = self.examples.revision
+        self.changed, self.connected = Event(), False
+        self._recording: Recording | None = None
+        self._recorded = ""
+        self._run: Run | None = None
+        self._run_revision = self._trained_revision = 0
+        self._trained: dict[str, Any] | None = None  # the last run that gave a model
+        self._setback = ""  # why a later one gave none
+        self._unused: tuple[Skipped, ...] = ()
+        self._sample: tuple[object, Sample] | None = None
+
+    def commands(self) -> dict[str, Callable[..., None]]:
+        """What the page may call, by name."""
+        examples, viewer = self.examples, self.viewer
+        methods: list[Callable[..., None]] = [
+            *(self.choose_model, self.try_anyway, self.set_hold),
+            *(viewer.calibrate, viewer.stop_waiting, viewer.reset_calibration),
+            *(self.start_lesson, self.stop_lesson, self.start_training, self.stop_training),
+            *(examples.add_class, examples.rename_class, self.remove_class),
+            *(examples.empty_class, examples.remove_example, examples.undo),
+        ]
+        return {method.__name__: method for method in methods}
+
+    def as_json(self) -> dict[str, Any]:
+        examples = self.examples
+        left_out = (*examples.left_out, *self._unused)
+        return {
+            "models": [one.original.name for one in self.shelf],
+            "model": self.shelf[self.chosen].as_json() | {"number": self.chosen},
+            "hold": self.viewer.tracker.hold,
+            "calibration": self.viewer.status,
+            "classes": examples.as_json(),
+            "removed": examples.removals[-1].words if examples.removals else None,
+            "left_out": [f"{skip.name}: {skip.reason}" for skip in left_out],
+            "recording": bool(self._recording),
+            "recorded": self._recorded,
+            "training": self._run and self._run.status,
+            "trained": self._trained,
+            "outdated": examples.revision != self._trained_revision,
+            "setback": self._setback,
+            "unsaved": self._unsaved(),
+        }
 
     @property
-    def model(self) -> Model:
-        return self.tracker.model
+    def holds_work(self) -> bool:
+        return bool(self.examples.kept or self._unsaved())
 
     def twin(self) -> "Session":
         """For a duplicated tab: the same content, and from now on its own."""
-        twin = Session(self.models)
-        twin.examples = copy(self.examples)
-        twin.examples.by_number = dict(self.examples.by_number)
-        twin.choose_model(self.models.index(self.model))
+        twin, viewer = copy(self), self.viewer
+        twin.shelf, twin.examples = list(self.shelf), self.examples.twin()
+        twin.viewer = Viewer(viewer.model, viewer.tracker.hold, viewer.calibration)
+        twin.changed, twin._recording, twin._run = Event(), None, None
         return twin
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "models": [model.name for model in self.models],
-            "model": self.models.index(self.model),
-            "answers": self.model.classes,
-            "snapshots": list(self.model.snapshots),
-            "can_calibrate": bool(self.model.head.boundaries),
-            "hold": self.tracker.hold,
-            "classes": self.examples.as_json(),
-            "training": bool(self.run and self.run.status["running"]),
-        }
 
     def see(self, pixels: Pixels, time: float) -> dict[str, Any]:
         """Answer one frame, and take an example from it during a lesson."""
-        lesson, tracker = self._lesson or (None, self.tracker)
-        state = tracker.update(pixels, time)
-        answer = pictures.reading(tracker.model, state.face)
-        answer |= {"direction": state.direction, "events": state.events}
-        if not (lesson and (cue := lesson.cue(time))):
-            self._lesson = None
-            return answer
-        if state.face and (example := lesson.capture(pixels, state.face.box, time)):
-            self.examples.add(example)
-        return answer | {"cue": {"words": cue.words, **cue._asdict()}}
+        if self._recording or self.viewer.waiting:
+            self.changed.set()
+        cue = self._recording and self._recording.see(pixels, time)
+        if not cue:
+            self.stop_lesson()
+        return self.viewer.see(pixels, time) | {"cue": cue}
 
-    def sample(self) -> Framed:
-        """Pictures on which to try the model's units."""
-        key = self.model.preparation, self.examples.last_number, self.examples.dataset()
+    async def sample(self, model: Model) -> Sample:
+        """Some of the examples, as `model` sees them."""
+        key = model.preparation, self.examples.revision
         if not self._sample or self._sample[0] != key:
-            self._sample = key, pictures.sample_windows(self.model, key[2])
+            self._sample = key, await to_thread(own_sample, model, self.examples.dataset())
         return self._sample[1]
 
-    def add_model(self, model: Model) -> None:
+    def add_model(self, model: Model, unsaved: bool = False) -> None:
         """It goes live at once."""
-        same = sum(other.name.split(" #")[0] == model.name for other in self.models)
-        self.models.append(replace(model, name=f"{model.name} #{same + 1}") if same else model)
-        self.choose_model(-1)
+        self.shelf.append(Shelved(named_apart(model, self.shelf), unsaved))
+        self.choose_model(len(self.shelf) - 1)
 
     def choose_model(self, number: int) -> None:
-        self.tracker = Tracker(self.models[number], hold=self.tracker.hold)
+        self.viewer.use(self.shelf[number].model)
+        self.chosen = number
+
+    def try_anyway(self, number: int) -> None:
+        self.shelf[number] = replace(self.shelf[number], anyway=True)
+        self.choose_model(number)
 
     def set_hold(self, seconds: float) -> None:
-        self.tracker.hold = seconds
+        self.viewer.tracker.hold = seconds
 
-    def calibrate(self) -> None:
-        self.tracker.calibrate()
+    def remove_class(self, number: int) -> None:
+        self.stop_lesson()
+        self.examples.remove_class(number)
 
-    def start_lesson(self, classes: list[str]) -> None:
-        self._lesson = Lesson(classes), Tracker(load("webcam"))
+    def start_lesson(self, classes: list[int]) -> None:
+        self._recording, self._recorded = Recording(self.examples, classes), ""
 
-    def stop_lesson(self) -> None:
-        self._lesson = None
+    def stop_lesson(self, cause: str = "") -> None:
+        if self._recording:
+            self._recorded = f"{cause} {self._recording.report()}".strip()
+            self._recording = None
 
     def start_training(self, recipe: str | None) -> None:
-        if self.run and self.run.status["running"]:
-            raise FaceposeError("Training is already running.")
-        if empty := [group["name"] for group in self.examples.as_json() if not group["examples"]]:
-            raise FaceposeError(f"Record some examples of “{empty[0]}”, or delete that class.")
-        self.run = Run(self.examples.dataset(), recipe or None, self.add_model)
+        if self._run:
+            return
+        data = self.examples.dataset()
+        if len(data.classes) < 2:
+            raise FaceposeError("Record some examples first, of two classes or more.")
+        self._run, self._setback = Run(data, recipe or None, self._hear), ""
+        self._run_revision = self.examples.revision
 
     def stop_training(self) -> None:
-        if self.run:
-            self.run.stop.set()
+        if self._run:
+            self._run.stop.set()
+            self._run, self._setback = None, "Stopped. No model was made or changed."
 
-    def add_class(self, name: str) -> None:
-        self.examples.add_class(name)
+    def _hear(self, run: Run) -> None:
+        if run is not self._run:  # It was stopped, and whatever it has made is not wanted.
+            return
+        self.changed.set()
+        if not run.ended:
+            return
+        self._run, self._unused = None, run.left_out
+        if not run.model:
+            self._setback = run.problem
+            return
+        self.add_model(run.model, unsaved=True)
+        self._trained = run.status | {"name": self.shelf[-1].original.name}
+        self._trained_revision = self._run_revision
 
-    def rename_class(self, old: str, new: str) -> None:
-        self.stop_lesson()
-        self.examples.rename_class(old, new)
-
-    def remove_class(self, name: str) -> None:
-        self.examples.remove_class(name)
-
-    def remove_examples(self, numbers: list[int]) -> None:
-        for number in numbers:
-            self.examples.by_number.pop(number, None)
-
-
-COMMANDS = (
-    *("choose_model", "set_hold", "calibrate", "start_lesson", "stop_lesson"),
-    *("start_training", "stop_training"),
-    *("add_class", "rename_class", "remove_class", "remove_examples"),
-)
+    def _unsaved(self) -> list[str]:
+        examples = bool(self.examples.kept) and self.examples.revision != self.saved_revision
+        return ["your examples"] * examples + [s.original.name for s in self.shelf if s.unsaved]

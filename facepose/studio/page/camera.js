@@ -1,9 +1,11 @@
 // The browser's camera. One frame is on its way at a time; the others are dropped.
 
 import { $, element } from "./dom.js";
-import { socket } from "./server.js";
+import { sendFrame } from "./server.js";
+import { state, update, watch } from "./state.js";
 
 const LONGER_SIDE = 480;
+const FRESH_FOR = 2000; // ms; an answer that no other has followed by then is taken down
 const ADVICE = {
   NotAllowedError: "The camera was refused. Allow it with the icon in the address bar.",
   NotFoundError: "No camera was found. Plug one in.",
@@ -13,23 +15,26 @@ const ADVICE = {
 
 const video = $("video");
 const context = element("canvas").getContext("2d", { willReadFrequently: true });
-const watchers = [];
+let starting = Promise.resolve();
 let sentAt = null;
+let expiry;
 let delays = [];
 
-export const onAnswer = (watcher) => watchers.push(watcher);
-export const isRunning = () => Boolean(video.srcObject?.active);
+export const isWatching = () => state.online && state.camera && !state.still && state.tab !== "inside";
 
-export async function startCamera(deviceId) {
+export const startCamera = (deviceId) => (starting = starting.then(() => open(deviceId)));
+
+async function open(deviceId) {
   video.srcObject?.getTracks().forEach((track) => track.stop());
+  update({ camera: false });
   try {
     const wanted = { width: 640, height: 480, deviceId: deviceId && { exact: deviceId } };
     video.srcObject = await navigator.mediaDevices.getUserMedia({ video: wanted });
     const [track] = video.srcObject.getVideoTracks();
     track.onended = () => advise("Ended");
     $("no-camera").hidden = true;
+    update({ camera: true });
     await listCameras(track.getSettings().deviceId);
-    await video.play();
   } catch (error) {
     advise(error.name);
   }
@@ -40,7 +45,7 @@ function advise(problem) {
   $("camera-advice").textContent = `${advice} You can also drop a picture here.`;
   $("no-camera").hidden = $("retry-camera").hidden = false;
   video.srcObject = null;
-  watchers.forEach((watcher) => watcher({ face: null, direction: "no_face", events: [] }));
+  update({ camera: false });
 }
 
 async function listCameras(chosen) {
@@ -51,29 +56,36 @@ async function listCameras(chosen) {
   $("camera").replaceChildren(...options);
 }
 
-function sendFrame() {
-  video.requestVideoFrameCallback(sendFrame);
-  if (sentAt !== null || socket.readyState !== WebSocket.OPEN || !video.videoWidth) return;
+function offerFrame() {
+  video.requestVideoFrameCallback(offerFrame);
+  if (sentAt !== null || !isWatching() || !video.videoWidth) return;
   sentAt = performance.now();
   const scale = Math.min(LONGER_SIDE / Math.max(video.videoWidth, video.videoHeight), 1);
   const [width, height] = [video.videoWidth, video.videoHeight].map((n) => Math.round(n * scale));
   if (context.canvas.width !== width || context.canvas.height !== height) {
     Object.assign(context.canvas, { width, height });
+    $("marks").setAttribute("viewBox", `0 0 ${width} ${height}`);
   }
   context.drawImage(video, 0, 0, width, height);
   const message = new Uint8Array(16 + 4 * width * height);
   new Float64Array(message.buffer, 0, 1).set([sentAt / 1000]);
   new Uint32Array(message.buffer, 8, 2).set([width, height]);
   message.set(context.getImageData(0, 0, width, height).data, 16);
-  socket.send(message);
+  sendFrame(message);
 }
 
-socket.onmessage = ({ data }) => {
-  delays.push(performance.now() - sentAt);
+addEventListener("answer", ({ detail: answer }) => {
+  const delay = performance.now() - sentAt;
   sentAt = null;
-  const answer = JSON.parse(data);
-  watchers.forEach((watcher) => watcher(answer, context.canvas));
-};
+  if (!isWatching() || delay > FRESH_FOR) return;
+  delays.push(delay);
+  update({ answer });
+  clearTimeout(expiry);
+  expiry = setTimeout(() => update({ answer: null }), FRESH_FOR);
+});
+
+watch(["online"], () => (sentAt = null));
+watch(["camera", "still", "tab"], () => isWatching() || update({ answer: null }));
 
 setInterval(() => {
   const delay = delays.sort((a, b) => a - b)[delays.length >> 1];
@@ -81,6 +93,6 @@ setInterval(() => {
   delays = [];
 }, 1000);
 
-video.requestVideoFrameCallback(sendFrame);
+video.requestVideoFrameCallback(offerFrame);
 $("camera").onchange = () => startCamera($("camera").value);
 $("retry-camera").onclick = () => startCamera();

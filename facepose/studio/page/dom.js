@@ -11,14 +11,23 @@ export function element(tag, properties = {}, ...children) {
 export const figure = (words, ...content) =>
   element("figure", {}, element("figcaption", {}, words), ...content);
 
-let messageTimer;
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-export function tell(words, seconds = 8) {
-  Object.assign($("message"), { textContent: words, hidden: false });
-  clearTimeout(messageTimer);
-  if (seconds) messageTimer = setTimeout(() => ($("message").hidden = true), 1000 * seconds);
+/** Only if it differs, or a screen reader would say it again. */
+export function setText(node, words) {
+  if (node.textContent !== words) node.textContent = words;
 }
 
-export function chooseFile(use) {
-  Object.assign($("file"), { value: "", onchange: () => use($("file").files[0]) }).click();
+/** Something to tell the user, in words that are meant for them. */
+export class Problem extends Error {}
+
+/** A message stays until it is closed, or the user does something else. */
+export function tell(words) {
+  $("message-words").textContent = words;
+  $("message").hidden = !words;
+}
+
+export function chooseFiles(use, multiple = false) {
+  const onchange = () => use([...$("file").files]);
+  Object.assign($("file"), { value: "", multiple, onchange }).click();
 }

@@ -1,94 +1,132 @@
-// The Inside view: every hidden unit, one unit closely, and why a picture got its answer.
+// The Inside view: the units of one hidden layer, and one of them closely.
 
-import { $, chooseFile, element, figure } from "./dom.js";
-import { bars, canvases, lightLamps } from "./drawing.js";
-import { onState, request, state } from "./server.js";
+import { $, counted, element, figure } from "./dom.js";
+import { barChart, canvas, tiled } from "./drawing.js";
+import { asker } from "./server.js";
+import { state, update, watch } from "./state.js";
 
-let shownModel;
-let chosen = { layer: 0, unit: 0 };
-let explained;
-let latest = 0;
+let layer = null; // the server's answer
+let kind = "portraits";
+let chosen = null; // a unit's number
+let sliding;
 
-const tiles = (parts) => element("div", { className: "tiles" }, ...parts);
-const barChart = (values, full) => element("div", { className: "bars" }, ...bars(values, full));
-const epoch = () => state.snapshots[$("epoch").value];
-const query = (values) => new URLSearchParams(epoch() ? { ...values, epoch: epoch() } : values);
-
-export async function showInside() {
-  const turn = ++latest;
-  $("epoch-words").value = epoch() ? `after epoch ${epoch()}` : "as saved";
-  const layers = await request(`inside?${query({})}`);
-  if (turn !== latest) return;
-  $("layers").replaceChildren(
-    ...layers.map(({ heading, tiles: pictures }, layer) =>
-      figure(heading, tiles(canvases(pictures).map((canvas, unit) => unitButton(canvas, layer, unit)))),
-    ),
-  );
-  await showUnit(chosen);
+/** The model, and the epoch unless it is the one that was saved. */
+export function subject() {
+  const { number, epochs, saved_epoch } = state.model;
+  const epoch = epochs[$("epoch").value];
+  return epoch === saved_epoch ? { model: number } : { model: number, epoch };
 }
 
-function unitButton(canvas, layer, unit) {
-  const ariaLabel = `Layer ${layer + 1}, unit ${unit + 1}`;
-  const onclick = async () => {
-    await showUnit({ layer, unit });
-    $("unit").scrollIntoView({ block: "nearest" });
-  };
-  return element("button", { id: `unit-${layer}-${unit}`, ariaLabel, tabIndex: -1, onclick }, canvas);
+function show(answer) {
+  layer = answer.units ? answer : null;
+  const { how, tiles } = layer?.[kind] ?? {};
+  $("how").textContent = answer.problem ?? how ?? "";
+  $("units").className = `tiles ${kind}`;
+  $("units").replaceChildren(...(layer?.units ?? []).map((unit, i) => unitButton(unit, canvas(tiles, i))));
+  $("unit").hidden = !layer;
+  if (layer) choose(layer.units.some(({ number }) => number === chosen) ? chosen : layer.units[0].number);
 }
 
-async function showUnit({ layer, unit }) {
-  const [before, now] = [$(`unit-${chosen.layer}-${chosen.unit}`), $(`unit-${layer}-${unit}`)];
-  Object.assign(before, { ariaPressed: false, tabIndex: -1 });
-  Object.assign(now, { ariaPressed: true, tabIndex: 0 });
-  const asked = (chosen = { layer, unit });
-  const { feeds, exciting, labels, among } = await request(`inside?${query(asked)}`);
-  if (asked !== chosen) return;
-  const best = canvases(exciting).map((canvas, i) =>
-    element("div", {}, canvas, element("small", {}, labels[i])),
-  );
-  $("unit").replaceChildren(
-    element("h2", {}, now.ariaLabel),
-    figure("What it feeds most strongly", barChart(feeds, Math.max(...feeds.map(([, w]) => Math.abs(w))))),
-    figure(`What excites it most, among ${among}`, tiles(best)),
+function unitButton({ number, speaks_for }, picture) {
+  const ariaLabel = `Layer ${Number($("layer").value) + 1}, unit ${number + 1}`;
+  const onclick = () => choose(number);
+  return element("button", { ariaLabel, onclick }, picture, element("small", {}, speaks_for));
+}
+
+function choose(number) {
+  chosen = number;
+  const place = layer.units.findIndex((unit) => unit.number === number);
+  const { speaks_for, importance, feeds, best } = layer.units[place];
+  const buttons = [...$("units").children];
+  buttons.forEach((one, i) => Object.assign(one, { ariaPressed: i === place, tabIndex: i === place ? 0 : -1 }));
+  const own = [["Portrait", layer.portraits], ["Weights", layer.weights]].filter(([, drawn]) => drawn);
+  const role = speaks_for ? `Speaks for “${speaks_for}”.` : "Speaks for no class.";
+  $("unit-pictures").replaceChildren(...own.map(([words, { tiles }]) => figure(words, canvas(tiles, place))));
+  $("unit-name").textContent = buttons[place].ariaLabel;
+  $("unit-role").textContent = `${role} It does ${(100 * importance).toFixed(1)}% of this layer's work.`;
+  $("unit-more").replaceChildren(
+    figure("What excites it most", tiled(best.map((n) => canvas(layer.windows, n)))),
+    figure("Its strongest weights onwards", barChart(feeds, Math.max(...feeds.map(([, w]) => Math.abs(w))))),
   );
 }
 
-export async function explain(file) {
-  const { face, picture, input, evidence, hidden } = await request("explain", file);
-  explained = file;
-  $("why").replaceChildren(
-    tiles([
-      figure("Picture", element("img", { src: picture, alt: "Your picture" })),
-      figure("Input", ...canvases(input)),
-      figure("Evidence", element("img", { src: evidence, alt: "Evidence", className: "pixels" })),
-    ]),
-    element("p", {}, `Green speaks for “${face.direction}”, and red against it.`),
-    barChart(Object.entries(face.scores)),
-    figure("Hidden units", lightLamps(element("div", { className: "lamps" }), hidden)),
-  );
-  $("why").parentNode.scrollIntoView({ block: "nearest" });
+const ask = asker($("layer-view"), show);
+
+function askForLayer() {
+  if (!state.model.layers.length) return show({ problem: "This model has no hidden units." });
+  const query = { ...subject(), layer: $("layer").value, ...($("own").checked && { own: "" }) };
+  ask(state.tab === "inside" && "layer", query);
 }
 
-onState(() => {
-  if (shownModel === state.model) return;
-  shownModel = state.model;
-  chosen = { layer: 0, unit: 0 };
-  $("epochs").hidden = !state.snapshots.length;
-  $("epoch").value = $("epoch").max = state.snapshots.length;
-  $("layers").replaceChildren();
-  if (!$("inside").hidden) showInside();
-  if (explained) explain(explained);
+function showKind(wanted) {
+  kind = wanted;
+  for (const button of $("kind").children) button.ariaPressed = button.value === kind;
+}
+
+/** What is on show is about to be about something else. */
+function startAfresh() {
+  ask(null);
+  chosen = null;
+  show({});
+  askForLayer();
+}
+
+function nameEpoch() {
+  const { epochs, saved_epoch } = state.model;
+  const epoch = epochs[$("epoch").value];
+  $("epoch-words").value = `after epoch ${epoch}${epoch === saved_epoch ? ", as saved" : ""}`;
+}
+
+watch(["model"], () => {
+  const { layers, epochs, saved_epoch } = state.model;
+  const options = layers.map((one) => new Option(`${one.number + 1}: ${counted(one.units, "unit")}`, one.number));
+  $("layer").replaceChildren(...options);
+  $("layer").selectedIndex = layers.length - 1;
+  $("epochs").hidden = epochs.length < 2;
+  Object.assign($("epoch"), { max: epochs.length - 1, value: epochs.indexOf(saved_epoch) });
+  nameEpoch();
+  showKind("portraits");
+  startAfresh();
 });
 
-// One tab stop for hundreds of units: the arrow keys move among them.
-$("layers").onkeydown = (event) => {
-  const step = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: 10, ArrowUp: -10 }[event.key];
-  const units = [...$("layers").querySelectorAll("button")];
-  const next = units[units.indexOf(event.target) + step];
-  if (!next) return;
-  event.preventDefault();
-  next.focus();
-  next.click();
+watch(["classes"], () => {
+  const wasUsed = $("own").checked;
+  $("own").disabled = !state.classes.some((group) => group.examples.length);
+  $("own").checked &&= !$("own").disabled;
+  if (wasUsed) askForLayer();
+});
+
+watch(["tab", "epoch"], askForLayer);
+
+$("own").onchange = askForLayer;
+$("layer").onchange = () => {
+  if ($("layer").selectedIndex > 0) showKind("portraits"); // only the first is on the pixels
+  startAfresh();
 };
-$("epoch").oninput = showInside;
-$("open-why").onclick = () => chooseFile(explain);
+for (const button of $("kind").children) {
+  button.onclick = () => {
+    showKind(button.value);
+    if (layer?.[kind]) return show(layer);
+    if (kind === "weights") $("layer").selectedIndex = 0;
+    startAfresh();
+  };
+}
+$("epoch").oninput = () => {
+  nameEpoch();
+  $("layer-view").ariaBusy = $("why").ariaBusy = true;
+  clearTimeout(sliding);
+  sliding = setTimeout(() => update({ epoch: subject() }), 50);
+};
+
+// One tab stop for all the units: the arrow keys move among them.
+$("units").onkeydown = (event) => {
+  const across = getComputedStyle($("units")).gridTemplateColumns.split(" ").length;
+  const step = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: across, ArrowUp: -across }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const buttons = [...$("units").children];
+  const next = buttons[buttons.indexOf(event.target) + step];
+  next?.click();
+  next?.focus({ preventScroll: true });
+  next?.scrollIntoView({ block: "nearest" });
+};

@@ -1,64 +1,61 @@
-// The tabs, the choice of model, and dropped files.
+// The tabs and the choice of model. Each view, once imported, watches the state for itself.
 
+import "./calibration.js";
+import "./files.js";
+import "./live.js";
+import "./recording.js";
+import "./training.js";
+import "./why.js";
 import { startCamera } from "./camera.js";
-import { $, chooseFile, tell } from "./dom.js";
-import { loadExamples } from "./examples.js";
-import { explain, showInside } from "./inside.js";
-import { showPicture } from "./live.js";
-import { address, command, onState, refresh, state, upload } from "./server.js";
+import { $, Problem, tell } from "./dom.js";
+import { command, connect } from "./server.js";
+import { state, update, watch } from "./state.js";
 
 const TABS = ["live", "teach", "inside"];
 
-function showTab(chosen) {
-  document.body.dataset.tab = sessionStorage.tab = chosen;
+function showTab() {
+  document.body.dataset.tab = sessionStorage.tab = state.tab;
   for (const name of TABS) {
-    $(name).hidden = name !== chosen;
-    Object.assign($(`tab-${name}`), { ariaSelected: name === chosen, tabIndex: name === chosen ? 0 : -1 });
+    const chosen = name === state.tab;
+    $(name).hidden = !chosen;
+    Object.assign($(`tab-${name}`), { ariaSelected: chosen, tabIndex: chosen ? 0 : -1 });
   }
-  if (chosen === "inside" && state.models) showInside();
 }
 
-function useFile(file) {
-  if (/\.(npz|net)$/i.test(file.name)) return upload("model", file);
-  if (/\.(zip|tar|tgz|gz|bz2|xz)$/i.test(file.name)) {
-    showTab("teach");
-    return loadExamples(file);
-  }
-  if (document.body.dataset.tab === "inside") return explain(file);
-  showTab("live");
-  return showPicture(file);
-}
-
-TABS.forEach((name, i) => {
-  $(`tab-${name}`).onclick = () => showTab(name);
-  $(`tab-${name}`).onkeydown = ({ key }) => {
-    const next = TABS[(i + 3 + { ArrowRight: 1, ArrowLeft: -1 }[key]) % 3];
-    if (!next) return;
-    showTab(next);
-    $(`tab-${next}`).focus();
+TABS.forEach((tab, i) => {
+  $(`tab-${tab}`).onclick = () => {
+    tell("");
+    update({ tab });
+    showTab();
+  };
+  $(`tab-${tab}`).onkeydown = ({ key }) => {
+    const next = $(`tab-${TABS[(i + 3 + { ArrowRight: 1, ArrowLeft: -1 }[key]) % 3]}`);
+    next?.click();
+    next?.focus();
   };
 });
 
-onState(() => {
-  const options = state.models.map((name, i) => new Option(name, i, false, i === state.model));
-  $("model").replaceChildren(...options);
-});
-$("model").onchange = () => command("choose_model", { number: Number($("model").value) });
-$("open-model").onclick = () => chooseFile((file) => upload("model", file));
-$("download-model").href = address("model");
+const showModel = () => ($("model").value = state.model.number);
 
-for (const kind of ["dragover", "dragleave", "drop"]) {
-  addEventListener(kind, (event) => {
-    event.preventDefault();
-    document.body.classList.toggle("dragging", kind === "dragover");
-    if (kind === "drop" && event.dataTransfer.files.length) useFile(event.dataTransfer.files[0]);
+watch(["tab"], showTab);
+watch(["models"], () => $("model").replaceChildren(...state.models.map((name, i) => new Option(name, i))));
+watch(["models", "model"], showModel);
+
+$("model").onchange = () =>
+  command("choose_model", { number: Number($("model").value) }).catch((problem) => {
+    showModel();
+    throw problem;
   });
-}
+$("close-message").onclick = () => tell("");
+$("restart").textContent = `facepose studio --port ${location.port}`;
+
 addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof Problem)) return;
   event.preventDefault();
   tell(event.reason.message);
 });
 
-showTab(sessionStorage.tab ?? "live");
-await refresh();
+update({ tab: sessionStorage.tab ?? "live" });
+showTab();
+connect();
 startCamera();

@@ -1,56 +1,44 @@
-// The Teach view's second step: the learning curve, and the units as they form.
+// The Teach view's second step: the score, the learning curve, and the units as they form.
 
-import { $, element } from "./dom.js";
+import { saveNames } from "./classes.js";
+import { $, setText } from "./dom.js";
 import { canvases } from "./drawing.js";
-import { command, onState, refresh, request, state } from "./server.js";
+import { command } from "./server.js";
+import { state, watch } from "./state.js";
 
-let following = false;
-
-export function listLeftOut(lines = []) {
-  const [summary, list] = $("left-out").children;
-  $("left-out").hidden = !lines.length;
-  summary.textContent = `${lines.length} left out`;
-  list.replaceChildren(...lines.map((line) => element("li", {}, line)));
+function words() {
+  const { training, trained, outdated } = state;
+  if (training) return training.words;
+  if (!trained) return "The new model goes live as soon as it is trained.";
+  const since = outdated ? " The examples have changed since." : "";
+  return `Done. ${trained.words}\n“${trained.name}” has learned ${trained.learned}.${since}`;
 }
 
-function show({ running, errors, epochs, units, summary, error, left_out }) {
-  const doing = errors.length ? "Training…" : "Reading the pictures…";
-  $("outcome").textContent = running ? doing : (error ?? summary);
-  listLeftOut(left_out);
-  const appears = units && $("progress").hidden;
-  $("progress").hidden = !units;
-  if (!units) return;
-  const top = Math.max(...errors);
+function draw({ errors, epochs, units }) {
+  const top = Math.max(...errors) || 1;
   const points = errors.map((e, i) => `${(100 * i) / Math.max(epochs - 1, 1)},${100 - (100 * e) / top}`);
   $("curve").firstChild.setAttribute("points", points.join(" "));
-  const latest = errors.at(-1)?.toFixed(3) ?? "unknown";
-  $("curve-words").textContent = `Error ${latest} after epoch ${errors.length} of ${epochs}`;
-  $("forming-words").textContent = units.heading;
+  $("curve-words").textContent = `Error ${errors.at(-1).toFixed(3)} after epoch ${errors.length} of ${epochs}`;
+  $("forming-words").textContent = units.how;
   $("forming").replaceChildren(...canvases(units.tiles));
-  if (appears) $("training").scrollIntoView({ block: "nearest" });
 }
 
-async function follow() {
-  following = true;
-  try {
-    for (let status; (status = await request("training")); ) {
-      show(status);
-      if (!status.running) break;
-      await new Promise((wake) => setTimeout(wake, 80));
-    }
-  } finally {
-    following = false;
-  }
-}
-
-onState(() => {
-  $("train").disabled = state.training;
+watch(["training", "trained", "outdated", "setback"], () => {
+  $("train").disabled = Boolean(state.training);
   $("stop-training").hidden = !state.training;
-  if (state.training && !following) follow().then(() => refresh());
+  setText($("setback"), state.setback);
+  setText($("outcome"), state.setback && state.trained ? `Before that: ${words()}` : words());
+});
+
+watch(["training", "trained"], () => {
+  const run = state.training ?? state.trained;
+  $("progress").hidden = !run?.units;
+  if (run?.units) draw(run);
 });
 
 $("train").onclick = async () => {
+  await saveNames();
   await command("start_training", { recipe: $("recipe").value });
-  if (!following) await follow(); // it has ended already
+  $("outcome").scrollIntoView({ block: "nearest" });
 };
 $("stop-training").onclick = () => command("stop_training");

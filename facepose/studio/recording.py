@@ -1,0 +1,32 @@
+"""A lesson in progress, whose examples go to a tab's classes."""
+
+from typing import Any
+
+from facepose.imaging.reading import Pixels
+from facepose.live.lesson import Lesson
+from facepose.live.tracker import Tracker
+from facepose.studio.examples import MAX_EXAMPLES, Examples
+
+
+class Recording:
+    def __init__(self, examples: Examples, classes: list[int]) -> None:
+        examples.check_room(1)
+        self._examples = examples
+        self._groups = {examples.names[number]: number for number in classes}
+        self._lesson = Lesson(list(self._groups))
+        self._finder = Tracker()  # The live model may not look for a face at all.
+
+    def see(self, pixels: Pixels, time: float) -> dict[str, Any] | None:
+        """Take an example if one is due. Gives the cue to show, or None when the lesson is over."""
+        if not (cue := self._lesson.cue(time)) or len(self._examples.kept) >= MAX_EXAMPLES:
+            return None
+        face = self._finder.update(pixels, time).face
+        if example := self._lesson.capture(pixels, face and face.box, time):
+            self._examples.add_frame(self._groups[cue.label], example)
+        words = "No face in view" if cue.capturing and not face else cue.words
+        return {"words": words, "capturing": bool(cue.capturing and face)}
+
+    def report(self) -> str:
+        kept = ", ".join(f"{count} of {label}" for label, count in self._lesson.kept.items())
+        missed = (f"{reason[0].upper()}{reason[1:]}." for reason in self._lesson.missed())
+        return " ".join([f"Kept {kept or 'nothing'}.", *missed])
