@@ -22,7 +22,7 @@ class Placements(NamedTuple):
 
 
 def stretches(count: int, rng: Generator) -> Plane:
-    return np.exp(rng.normal(-0.01, 0.045, count)) * rng.choice((-1, 1), count)
+    return np.asarray(np.exp(rng.normal(-0.01, 0.045, count)) * rng.choice((-1, 1), count))
 
 
 def backdrop(backgrounds: list[Pixels], shape: tuple[int, int], rng: Generator) -> Plane:

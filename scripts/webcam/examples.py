@@ -113,7 +113,9 @@ class PoseExamples(EndlessExamples):
             )
             windows[i] = cv2.resize(few, (columns, rows))
         for i in np.flatnonzero(rng.random(count) < 0.14):
-            top, bottom, left, right = picture_edges(*(p[i] for p in places[:3]), self.shape, rng)
+            top, bottom, left, right = picture_edges(
+                places.x[i], places.y[i], height[i], self.shape, rng
+            )
             border = top, rows - bottom, left, columns - right
             inside = windows[i, top:bottom, left:right]
             windows[i] = cv2.copyMakeBorder(inside, *border, cv2.BORDER_REPLICATE)

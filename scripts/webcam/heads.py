@@ -65,7 +65,7 @@ class HeadMaker:
         else:
             head = self._sitter(rng) if kind < 0.3 else self._stranger(rng)
         # A profile shows little to begin with. Hidden further, it would make clutter into faces.
-        rarity = 1 if abs(head.yaw) < 50 else 2
+        rarity = 1.0 if abs(head.yaw) < 50 else 2
         if rng.random() < 0.09:
             head, rarity = paint.sunglasses(head, rng), 1.5 * rarity
         if rng.random() < 0.05:

@@ -7,7 +7,7 @@ The last column is a baseline with no network, which sees one level face whereve
 
 import argparse
 import csv
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +22,7 @@ from scripts.webcam.cases import Case
 from scripts.webcam.scores import Result, Score
 
 # A title, its cases, and the figures that are made of them.
-Trial = tuple[str, Iterable[Case], dict[str, Score]]
+Trial = tuple[str, Iterable[Case], Mapping[str, Score]]
 
 WILD = "FairFace on backgrounds"
 _RIGHT = {"plain cases right": scores.right}

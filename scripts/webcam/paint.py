@@ -146,7 +146,7 @@ def half_hidden(head: Head, texture: Plane, rng: Generator) -> Head:
     outwards, edge = np.array([math.cos(angle), math.sin(angle)]), rng.uniform(-0.07, 0.13)
     kind, mask = rng.random(), blank()
     if kind < 0.24:
-        return _hand(head, *(outwards * (edge + 0.22)), rng)
+        return _hand(head, outwards * (edge + 0.22), rng)
     across, down = rng.uniform(0.2, 0.6), rng.uniform(0.35, 0.9)
     u, v = outwards * (edge + across) + rng.normal(0, 0.08) * outwards[::-1]
     if kind < 0.48:
@@ -161,13 +161,14 @@ def half_hidden(head: Head, texture: Plane, rng: Generator) -> Head:
     return head.behind(thing, cv2.GaussianBlur(mask, (3, 3), 0.6))
 
 
-def _hand(head: Head, u: float, v: float, rng: Generator) -> Head:
+def _hand(head: Head, place: Plane, rng: Generator) -> Head:
     shade, spread = skin(head) * rng.uniform(0.75, 1.35), rng.uniform(0, 0.12)
     mask, hand = blank(), blank(shade)
     lean = rng.normal(0, 0.3)
     along = np.array([math.sin(lean), -math.cos(lean)])
-    across, knuckles = np.array([-along[1], along[0]]), np.array([u, v + rng.uniform(-0.1, 0.15)])
-    oval(mask, *(knuckles - 0.2 * along), 0.24, 0.3, 255, math.degrees(lean))
+    across, knuckles = np.array([-along[1], along[0]]), np.add(place, (0, rng.uniform(-0.1, 0.15)))
+    u, v = knuckles - 0.2 * along
+    oval(mask, u, v, 0.24, 0.3, 255, math.degrees(lean))
     cv2.line(mask, point(*(knuckles - 0.4 * along)), point(*(knuckles - 1.3 * along)), (255,), 13)
     for finger in (-1.5, -0.5, 0.5, 1.5):
         root = knuckles + 0.11 * finger * across

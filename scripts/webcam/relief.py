@@ -68,4 +68,4 @@ def _light(yaw: int, pitch: int, lamp: int) -> Plane:
     # Hair, neck and shoulders have no depth here, and only fade from one side to the other.
     on_face = np.clip((depth + 0.27) * 6, 0, 1)
     light = on_face * light + (1 - on_face) * (0.5 + 0.4 * np.tanh(3 * (x * U + y * V)))
-    return cv2.GaussianBlur(light.astype(np.float32), (0, 0), rng.uniform(0.7, 2.5))
+    return np.asarray(cv2.GaussianBlur(light, (0, 0), rng.uniform(0.7, 2.5)), np.float32)

@@ -59,8 +59,8 @@ def angles(results: list[Result]) -> str:
 
 def pitch_slope(results: list[Result]) -> str:
     """The degrees of pitch that are answered for each that is labelled. Under 1, it is shrunk."""
-    pitches = _pose_pairs(results)[:, :, 1]
-    return f"{np.polyfit(*pitches.T, 1)[0]:.2f}" if len(pitches) else "–"
+    labelled, given = _pose_pairs(results)[:, :, 1].T
+    return f"{np.polyfit(labelled, given, 1)[0]:.2f}" if len(given) else "–"
 
 
 def _pose_pairs(results: list[Result]) -> np.ndarray:
