@@ -39,7 +39,7 @@ def run(
     for shape in SHAPES:
         hidden = [nn.Dense(units, "tanh") for units in shape]
         network = nn.Network.initialised((1,), [*hidden, nn.Dense(1, "linear")], seed)
-        training = nn.Training(2000, None, optimiser=nn.Adam(0.04), schedule=nn.one_cycle)
+        training = nn.Training(4000, None, optimiser=nn.Adam(0.04), schedule=nn.one_cycle)
         name = ",".join(map(str, shape))
         on_curve[name] = timed(network, training, curve) | {"error": squared_error(network, curve)}
         axes[0].plot(x, network(x), linewidth=1, label=name)
