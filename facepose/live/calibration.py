@@ -12,6 +12,7 @@ from facepose.results import Pose
 
 _SPAN = 0.5  # seconds over which a pose is averaged
 _STILL = 6.0  # degrees; a pose further than this from the chosen one is a movement, not noise
+_NONSENSE = ArithmeticError, ValueError, LookupError, TypeError, RecursionError, FaceposeError
 
 
 @dataclass(frozen=True)
@@ -48,14 +49,10 @@ class Calibration:
             return read if "roll" in saved else cls.of(Pose.from_pitch_first(*read.pose))
         except OSError as error:
             raise FaceposeError(f"{path}: cannot be read: {error.strerror}") from error
-        except (
-            ArithmeticError,
-            ValueError,
-            LookupError,
-            TypeError,
-            RecursionError,
-            FaceposeError,
-        ) as error:
+        except json.JSONDecodeError as error:
+            cause = f"line {error.lineno} is not JSON"
+            raise FaceposeError(f"{path}: is not a calibration: {cause}") from error
+        except _NONSENSE as error:
             raise FaceposeError(f"{path}: is not a calibration, with a yaw and a pitch") from error
 
 

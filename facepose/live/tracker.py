@@ -130,8 +130,7 @@ class Tracker:
         if self.smooth:
             in_picture = self._flow.update(picture.pixels, track.box, self._flipped(seen), time)
             seen = self._flipped(in_picture)
-        believed = gesture if self._chooser.follower.is_plain(track) else None
-        return self._state(time, face, seen, believed)
+        return self._state(time, face, seen, gesture if track.is_plain else None)
 
     def _whole(self, picture: Picture, time: float) -> State:
         """No face is looked for, so only a blank frame has none."""

@@ -87,6 +87,11 @@ def test_after_a_cut_nobody_inherits_a_number(rows):
     assert [row.person for row in seen] == [1] * 20 + [2] * 20
 
 
+def test_a_cut_to_someone_else_in_the_same_room_and_place(rows):
+    seen = rows(lambda t: [Someone(1, 100) if t < 1 else Someone(2, 100, 80, LEFT)], 2)
+    assert numbers(seen) == {"straight": {1}, "left": {2}}
+
+
 def test_light_a_knock_a_pan_and_a_blank_frame_are_no_cuts(webcam):
     room, other = (next(Stage(webcam, lambda _: [], lambda _, n=n: n).frames(1))[0] for n in (1, 2))
     panned = [np.roll(room, 30 * step * (step + 1) // 2, 1) for step in range(5)]
@@ -125,6 +130,15 @@ def test_the_summary_counts_time_turns_and_gestures(rows):
         "shakes": 1,
     }
     assert (second["last"], second["seconds"]["straight"], second["turns"]) == (1.95, 2, 0)
+
+
+@pytest.mark.parametrize(("hidden", "shakes"), [(2, 1), (1, 0)], ids=["in view", "hidden"])
+def test_the_wobble_of_a_face_that_comes_out_of_hiding_is_no_gesture(rows, hidden, shakes):
+    def script(t):
+        wobble = Pose(20 * math.sin(math.tau * 3.5 * t) * (t < 2.45), -3, 0)
+        return [Someone(1, 100, pose=wobble if t >= 2 else STRAIGHT)] * (not hidden <= t < 2)
+
+    assert summarise(rows(script, 3))[0].shakes == shakes
 
 
 def test_the_first_stroke_of_a_slow_shake_is_no_turn(rows):

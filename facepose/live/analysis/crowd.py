@@ -37,12 +37,12 @@ class _Person:
         self.track, self.number = track, 0
         self._steadier, self._gestures = Steadier(hold), GestureReader()
 
-    def see(self, face: Face, seen: Pose, is_plain: bool, time: float) -> State:
+    def see(self, face: Face, seen: Pose, time: float) -> State:
         if self._steadier.direction == NO_FACE:  # A row has a face, so it has a direction.
             self._steadier.start_afresh()
         gesture = self._gestures.update(time, seen)
         events = self._steadier.update(face, time, self._gestures)
-        events += [gesture] if gesture and is_plain else []
+        events += [gesture] if gesture and self.track.is_plain else []
         return State(self._steadier.direction, face, events, time, seen=face.pose or seen)
 
     def miss(self, time: float) -> None:
@@ -105,7 +105,7 @@ class Crowd:
         for person, sighting, face in zip(visible, sightings, faces, strict=True):
             pose = cast(Pose, sighting.pose)
             pose = pose.mirrored() if self._mirrored else pose
-            seen.append((person, person.see(face, pose, follower.is_plain(person.track), time)))
+            seen.append((person, person.see(face, pose, time)))
         return seen
 
     def _is_decided(self, person: _Person) -> bool:

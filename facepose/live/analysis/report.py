@@ -88,7 +88,7 @@ def _person(summary: Summary, portrait: Portrait, length: float, colours: dict[s
     )
     total = sum(summary.seconds.values())
     shares = (
-        _key(name, colours, f" <b>{seconds:.1f} s</b> <small>{seconds / total:.0%}</small>")
+        _key(name, colours, f" <b>{seconds:,.1f} s</b> <small>{seconds / total:.0%}</small>")
         for name, seconds in summary.seconds.items()
         if seconds
     )

@@ -24,14 +24,14 @@ class Chooser:
     """Follows the first face, and keeps its place for it. `person` counts the users so far."""
 
     def __init__(self, locator: Locator, person: int = 0) -> None:
-        self.follower, self.person = Follower(locator), person
+        self._follower, self.person = Follower(locator), person
         self._user: Track | None = None
         self._displaced: Box | None = None  # where the user was when a larger face took over
         self._alive: set[Track] = set()
 
     def update(self, pixels: Pixels, time: float) -> Track | None:
         """The user's track, if it is visible in this frame."""
-        follower, user, side = self.follower, self._user, min(pixels.shape[:2])
+        follower, user, side = self._follower, self._user, min(pixels.shape[:2])
         smallest = max(_SMALLEST * side, min(_LEAST_PIXELS, side / 3))
         if user and user.visible:
             # Smaller faces cannot matter now, and looking for large ones takes little work.
@@ -56,7 +56,7 @@ class Chooser:
 
     def _may_take_over(self, other: Track, time: float) -> bool:
         user = self._user
-        if user is None or not (user.established or user in self.follower.tracks):
+        if user is None or not (user.established or user in self._follower.tracks):
             return True
         is_larger = other.box.height >= _LARGER * user.box.height
         if is_larger and time - other.started >= _LARGER_STAYS - 1e-3:

@@ -46,10 +46,6 @@ class Follower:
         """Search the whole of the next frame."""
         self._searcher.hurry()
 
-    def is_plain(self, track: Track) -> bool:
-        """Whether a face has lately been clear enough for small movements to be believed."""
-        return track.evidence > self._least.plain
-
     def _followed(self, pixels: Pixels, tracks: Sequence[Track], time: float) -> list[Candidate]:
         places = [
             track.sighting if track.visible else track.sighting._replace(box=track.expected(time))
@@ -110,7 +106,7 @@ class Follower:
             track.visible = False
         for index, (sighting, origin) in enumerate(candidates):
             if owner := owners.get(index):
-                owner.see(sighting, pixels, time, alone[index] and sighting.evidence > plain)
+                owner.see(sighting, pixels, time, alone[index], plain)
                 owner.trusted = origin.trusted if origin else time
             elif sighting.evidence > self._least.start_track:
                 self.tracks.append(Track(sighting, pixels, time))

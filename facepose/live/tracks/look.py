@@ -17,6 +17,7 @@ from facepose.results import Pose
 _HEAD = np.s_[2:-2, 5:-5]  # the part of a window that holds little background
 _SIDES = np.s_[:, :8], np.s_[:, -8:], np.s_[:9], np.s_[-9:]  # of that part
 _SECTOR = 15  # degrees of yaw and of pitch that share one remembered view
+_NEW = 0.2  # a new view's weight. The last ones before a face is lost are often half covered.
 # Two views of one person correlate by about this much, less so much for each degree between their
 # poses. Those of two people correlate by about 0.5 at best, and seldom by `_RECOGNISED`.
 _USUAL, _LOST_PER_DEGREE, _RECOGNISED = 0.9, 0.017, 0.7
@@ -45,14 +46,18 @@ class Likeness(NamedTuple):
 
 
 class Look:
-    """The latest view of one face in each of the ways that it has been turned."""
+    """A running mean of one face's views, for each of the ways that it has been turned."""
 
     def __init__(self, first: View) -> None:
         self._views: dict[tuple[int, ...], View] = {}
         self.remember(first)
 
     def remember(self, view: View) -> None:
-        self._views[tuple(round(angle / _SECTOR) for angle in view.heading)] = self._latest = view
+        sector = tuple(round(angle / _SECTOR) for angle in view.heading)
+        old = self._views.get(sector, view)
+        yaw, pitch = (a + _NEW * (b - a) for a, b in zip(old.heading, view.heading, strict=True))
+        self._views[sector] = View((yaw, pitch), old.edges + _NEW * (view.edges - old.edges))
+        self._latest = view
 
     def likeness(self, view: View) -> Likeness:
         """By the better of the two views whose poses are nearest."""

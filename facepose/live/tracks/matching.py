@@ -13,7 +13,7 @@ from facepose.live.tracks.track import Track
 _MOST = 10.0
 # Spreads, at once and for each second out of sight. A face that is recognised may have gone far.
 _PLACE, _PLACE_RECOGNISED = (0.2, 0.15), (0.4, 0.5)  # in face heights
-_SIZE = 0.12, 0.04  # of its logarithm
+_SIZE, _SIZE_RECOGNISED = (0.075, 0.06), (0.2, 0.1)  # of its logarithm
 _LOOK = 0.095
 
 
@@ -62,16 +62,20 @@ def _mismatch(track: Track, candidate: Candidate, view: View, time: float, plain
         return (error / (spread[0] + spread[1] * (time - track.seen))) ** 2
 
     off_course = _off_course(track, sighting, time)
-    size = squared(math.log(sighting.box.height / track.box.height), _SIZE)
+    growth = math.log(sighting.box.height / track.box.height)
     followed = origin is track and track.visible
-    if not followed and size + squared(off_course, _PLACE_RECOGNISED) > _MOST:
+    place, size = squared(off_course, _PLACE_RECOGNISED), squared(growth, _SIZE_RECOGNISED)
+    if place + size > _MOST and not followed:
         return math.inf
     recognised, shortfall = track.look.likeness(view)
     look = (shortfall / (_LOOK if sighting.evidence > plain else 2 * _LOOK)) ** 2
-    mismatch = size + look + squared(off_course, _PLACE_RECOGNISED if recognised else _PLACE)
-    # However far a followed face has jumped, it stays with its track unless all of it looks wrong.
-    stays = followed and (look <= _MOST or track.look.shows_in_part(view))
-    return min(mismatch, _MOST) if stays else mismatch
+    if not recognised:
+        if origin and origin.visible and not track.visible:
+            return math.inf  # Only its look can win back a face that another track is following.
+        place, size = squared(off_course, _PLACE), squared(growth, _SIZE)
+    # However far a followed face has jumped, it stays with its track unless it is plainly another.
+    stays = followed and (size + look <= _MOST or track.look.shows_in_part(view))
+    return min(place + size + look, _MOST if stays else math.inf)
 
 
 def _off_course(track: Track, sighting: Sighting, time: float) -> float:

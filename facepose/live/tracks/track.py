@@ -13,13 +13,13 @@ _ESTABLISHED_AFTER, _TIME_TO_ESTABLISH = 0.39, 1.0
 _KEPT = 4.0
 # Seconds over which each running mean forgets.
 _EVIDENCE_MEMORY, _VELOCITY_MEMORY, _HEIGHT_MEMORY = 0.5, 0.6, 20.0
-_REMEMBER_EVERY = 0.3  # seconds
+_REMEMBER_EVERY, _PLAIN_FOR = 0.3, 0.5  # seconds
 
 
 class Track:
     """`sighting` is the latest, from the time `seen`. It is this frame's if the track is `visible`.
 
-    `evidence` (that this is a face) and `usual_height` are running means.
+    `usual_height` is a running mean. It was last `trusted` to be a face at that time.
     """
 
     def __init__(self, sighting: Sighting, pixels: Pixels, time: float) -> None:
@@ -27,7 +27,8 @@ class Track:
         self.started = self.seen = self.trusted = time
         self.visible = True
         self.seconds_seen = 0.0
-        self.evidence, self.usual_height = sighting.evidence, sighting.box.height
+        self.usual_height = sighting.box.height
+        self._evidence, self._unclear = sighting.evidence, -math.inf
         self.look, self._remembered = Look(View.of(sighting, pixels)), time
         self._velocity = 0.0, 0.0  # pixels a second
 
@@ -40,6 +41,11 @@ class Track:
         """Whether it has lasted too long to be a false find."""
         return self.seconds_seen >= _ESTABLISHED_AFTER
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether it has lately been clear enough for small movements to be believed."""
+        return self.seen - self._unclear > _PLAIN_FOR
+
     def has_ended(self, time: float) -> bool:
         end = self.seen + _KEPT if self.established else self.started + _TIME_TO_ESTABLISH
         return not self.visible and time > end
@@ -50,11 +56,16 @@ class Track:
         seconds = time - self.seen
         return Box(x + across * seconds, y + down * seconds, width, height)
 
-    def see(self, sighting: Sighting, pixels: Pixels, time: float, in_the_clear: bool) -> None:
-        """Only a face that is `in_the_clear` shows truly how it looks and moves."""
+    def see(
+        self, sighting: Sighting, pixels: Pixels, time: float, alone: bool, plain: float
+    ) -> None:
+        """A face shows truly how it looks and moves if it is `alone`, with `plain` evidence."""
+        in_the_clear = alone and sighting.evidence > plain
         seconds = time - self.seen
         self.seconds_seen += seconds * self.visible
-        self.evidence += _share(seconds, _EVIDENCE_MEMORY) * (sighting.evidence - self.evidence)
+        self._evidence += _share(seconds, _EVIDENCE_MEMORY) * (sighting.evidence - self._evidence)
+        if self._evidence <= plain or (not self.visible and seconds > _PLAIN_FOR):
+            self._unclear = time
         memory = min(self.seconds_seen, _HEIGHT_MEMORY)
         self.usual_height += _share(seconds, memory) * (sighting.box.height - self.usual_height)
         if in_the_clear and time - self._remembered >= _REMEMBER_EVERY:
