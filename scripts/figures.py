@@ -1,38 +1,120 @@
-"""Redraw the pictures of the README and the docs: python -m scripts.figures"""
+"""Redraw the pictures of the README and the docs: python -m scripts.figures [NAME...]"""
 
 import io
+import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PIL import Image
+import numpy as np
+from PIL import Image, ImageOps
+from scipy.interpolate import PchipInterpolator
 
 import facepose
 from facepose.datasets import draw_head
+from facepose.imaging.reading import read_picture
 from facepose.lab import EXPERIMENTS, experiment
+from facepose.viz.examples import degrees
+from facepose.viz.layout import ACCENT, FAINT, LINE, PAPER, column, enlarged, row, text
+from facepose.viz.overlay import annotated
 from scripts.browser import chromium, running_studio, write_camera_clip
 
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
 
+_PERSON = 7
+# Yaw, pitch and roll: left, right, up, down, a lean, and back to the start.
+_TOUR = [(0, 0, 0), (-50, 0, 0), (50, 0, 0), (0, 32, 0), (0, -30, 0), (0, 0, 24), (0, 0, 0)]
+_FRAMES, _MILLISECONDS = 72, 100
 
-def keep(image: Image.Image, name: str) -> None:
-    image.convert("RGB").quantize(255).save(FOLDER / f"{name}.png", optimize=True)
+
+def reading() -> list[Image.Image]:
+    """`webcam` reads a drawn head as it turns. Every figure in it is the model's own answer."""
+    model, frames = facepose.load(), []
+    poses = PchipInterpolator(np.linspace(0, _FRAMES, len(_TOUR)), _TOUR)(range(_FRAMES))
+    for yaw, pitch, roll in poses:
+        picture = read_picture(_lit(draw_head(yaw, pitch, _PERSON, (640, 520), roll=roll)))
+        [face] = model.predict(picture)
+        photo = Image.fromarray(annotated(picture, [face], 640)).reduce(2)
+        frames.append(ImageOps.expand(row([photo, _readout(face)], 20), 12, PAPER))
+    return frames
 
 
-def studio_screenshot() -> Image.Image:
+def _lit(head: np.ndarray) -> np.ndarray:
+    return np.asarray(255 * (head / 255) ** 0.7, np.uint8)
+
+
+def _readout(face: facepose.Face) -> Image.Image:
+    def line(name: str, value: Image.Image) -> Image.Image:
+        whole = Image.new("RGB", (200, 22), PAPER)
+        whole.paste(text(name, 15, FAINT))
+        whole.paste(value, (whole.width - value.width, (20 - value.height) // 2))
+        return whole
+
+    def bar(score: float) -> Image.Image:
+        whole = Image.new("RGB", (128, 10), LINE)
+        whole.paste(ACCENT, (0, 0, round(whole.width * score), whole.height))
+        return whole
+
+    angles = zip(facepose.Pose._fields, face.pose or (), strict=True)
+    seen = row([text("30×32 input", 15, FAINT), enlarged(face.window, 2)], 42, 0.5)
+    parts = (
+        [line(name, bar(score)) for name, score in face.scores.items()],
+        [line(name, text(degrees([angle or 0]), 15)) for name, angle in angles],
+    )
+    return column([seen, *(column(lines, 0) for lines in parts)], 13)
+
+
+def studio() -> Image.Image:
     with TemporaryDirectory() as folder, running_studio() as address:
-        clip = write_camera_clip(Path(folder, "a.y4m"), [draw_head(-38, 0, 7, (640, 480))] * 2, 30)
-        with chromium(clip) as browser:
+        head = _lit(draw_head(-38, 0, _PERSON, (640, 480)))
+        with chromium(write_camera_clip(Path(folder, "a.y4m"), [head] * 2, 30)) as browser:
             page = browser.new_context(permissions=["camera"]).new_page()
             page.goto(address)
+            page.select_option("#model", label="classic")
+            page.wait_for_selector("#lit canvas")
             page.wait_for_timeout(4000)
             page.evaluate("camera.options[0].text = 'A drawn (synthetic) head'")
             return Image.open(io.BytesIO(page.screenshot()))
 
 
+def weights(model: str) -> Image.Image:
+    return facepose.draw_weights(facepose.load(model))
+
+
+def explanation() -> Image.Image:
+    head = _lit(draw_head(-45, 0, _PERSON, (400, 375)))
+    return facepose.explain(facepose.load(), head).draw()
+
+
+def lab(name: str) -> Image.Image:
+    drawn = io.BytesIO()
+    experiment(name).run().figure.savefig(drawn, dpi=80)
+    return Image.open(drawn)
+
+
+STILLS: dict[str, Callable[[], Image.Image]] = {
+    "weights": partial(weights, "textbook"),
+    "classic": partial(weights, "classic"),
+    "portraits": partial(weights, "webcam"),
+    "explain": explanation,
+    "studio": studio,
+    **{name: partial(lab, name) for name in EXPERIMENTS},
+}
+
+
+def save_reading(path: Path) -> None:
+    frames = reading()
+    palette = column(frames[::12]).quantize(64, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    first, *rest = (f.quantize(palette=palette, dither=Image.Dither.NONE) for f in frames)
+    first.save(path, save_all=True, append_images=rest, duration=_MILLISECONDS, loop=0)
+
+
 if __name__ == "__main__":
-    keep(facepose.draw_weights(facepose.load("textbook")), "weights")
-    studio_screenshot().save(FOLDER / "studio.png", optimize=True)
-    for name in EXPERIMENTS:
-        drawn = io.BytesIO()
-        experiment(name).run().figure.savefig(drawn, dpi=80)
-        keep(Image.open(drawn), name)
+    for name in sys.argv[1:] or ["reading", *STILLS]:
+        if name == "reading":
+            save_reading(FOLDER / "reading.gif")
+        else:
+            still = STILLS[name]().convert("RGB")
+            small = still.quantize(255) if name in EXPERIMENTS else still
+            small.save(FOLDER / f"{name}.png", optimize=True)
