@@ -177,8 +177,8 @@ def score(model: Model, framed: Sequence[Framed]) -> Evaluation:
         raise FaceposeError(f"{names}: no picture could be read{cause}")
     provenance = model.provenance
     # A collection's names say exactly which picture is which, so no likeness need be judged.
-    spectra = [None if one.dataset.collection else s.spectrum for one in framed for s in one.shown]
-    identities = [s.fingerprint for s in shown], spectra
+    sketches = [None if one.dataset.collection else s.sketch for one in framed for s in one.shown]
+    identities = [s.fingerprint for s in shown], sketches
     trained, chose = (
         marks.known(m, *identities) for m in (provenance.trained, provenance.validated)
     )

@@ -30,7 +30,7 @@ class Shown(NamedTuple):
     found: bool
     size: tuple[int, int]
     fingerprint: int
-    spectrum: marks.Spectrum
+    sketch: bytes
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Framed:
     def marks(self) -> Marks:
         return Marks(
             frozenset(shown.fingerprint for shown in self.usable),
-            frozenset(shown.spectrum.sketch for shown in self.usable),
+            frozenset(shown.sketch for shown in self.usable),
         )
 
     @property
@@ -85,7 +85,7 @@ def frame_dataset(dataset: Dataset, framer: Framer, progress: bool = False) -> F
     def show(example: Example) -> Shown:
         picture = read_picture(example.picture, shorter_side=SHORTER_SIDE)
         sighting, found = _labelled_face(example, picture, framer)
-        identity = marks.fingerprint(example, picture), marks.Spectrum.of(picture)
+        identity = marks.fingerprint(example, picture), marks.sketch(picture)
         return Shown(example, sighting, found, picture.size, *identity)
 
     shown, unreadable = [], []

@@ -1,9 +1,8 @@
 """Knowing a picture again, so that a score can say when it rests on training pictures."""
 
 import hashlib
-import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cache
 
 import cv2
 import numpy as np
@@ -14,12 +13,14 @@ from facepose.imaging.preparation import PORTRAIT_SIZES
 from facepose.imaging.reading import Picture
 from facepose.imaging.window import area_mean, sampled_mean
 from facepose.inference.provenance import SKETCH_BYTES, Marks
+from facepose.nn import Array
 from facepose.results import INPUT_SHAPE
 
-_WAVES = math.isqrt(8 * SKETCH_BYTES)  # each way
-# Saving again as JPEG moves a picture's waves by about this many grey levels, and a thumbnail's by
-# twice as many. Nearly any two photographs, even of one sitter in one pose, lie further apart.
-_NOISE, _THUMBNAIL = 6.0, 100
+_SIDE, _BITS = 16, 8 * SKETCH_BYTES
+# A quarter of a sketch's bits flip when its small picture changes by 1.5 grey levels (root mean
+# square). Saving again as JPEG changes it less, and a second photograph of one pose nearly always
+# more.
+_STEP, _NEAR = 77, _BITS // 4
 
 
 def fingerprint(example: Example, picture: Picture) -> int:
@@ -30,21 +31,24 @@ def fingerprint(example: Example, picture: Picture) -> int:
     return int.from_bytes(hashlib.blake2b(content, digest_size=8).digest())
 
 
-class Spectrum(NamedTuple):
-    """The size of each of a picture's slowest cosine waves, in 16ths of the noise of a copy."""
+def sketch(picture: Picture) -> bytes:
+    """A locality-sensitive hash, from which the picture cannot be drawn again.
 
-    waves: bytes
+    Each bit says whether a random sum of the pixels lies in an odd or an even step. Near copies
+    share most bits, and any other two pictures share half, however alike they look.
+    """
+    small = area_mean(picture.pixels, (4 * _SIDE, 4 * _SIDE)).astype(np.float32)
+    values = cv2.resize(small, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA).ravel()
+    sums = _random_signs() @ (values - values.mean()) / _STEP + np.arange(_BITS) / _BITS
+    return np.packbits(sums % 2 < 1).tobytes()
 
-    @classmethod
-    def of(cls, picture: Picture) -> "Spectrum":
-        waves = cv2.dct(area_mean(picture.pixels, (32, 32)).astype(np.float32))[:_WAVES, :_WAVES]
-        noise = _NOISE * (2 if min(picture.size) < _THUMBNAIL else 1)
-        return cls(np.rint(waves * (16 / noise)).clip(-127, 127).astype(np.int8).tobytes())
 
-    @property
-    def sketch(self) -> bytes:
-        """Only the waves' signs, as a perceptual hash, which is what a model keeps."""
-        return np.packbits(np.frombuffer(self.waves, np.int8) > 0).tobytes()
+@cache
+def _random_signs() -> Array:
+    """From a hash function, because saved sketches need them to be the same for ever."""
+    stream = hashlib.shake_128(b"facepose").digest(_BITS * _SIDE**2 // 8)
+    bits = np.unpackbits(np.frombuffer(stream, np.uint8)).reshape(_BITS, -1)
+    return np.where(bits, np.float32(1), np.float32(-1))
 
 
 def source(name: str) -> str:
@@ -53,22 +57,16 @@ def source(name: str) -> str:
 
 
 def known(
-    marks: Marks, fingerprints: Sequence[int], spectra: Sequence[Spectrum | None]
+    marks: Marks, fingerprints: Sequence[int], sketches: Sequence[bytes | None]
 ) -> list[bool]:
-    """Whether each picture is a copy of one in `marks` or, given its spectrum, a near copy."""
-    sketches = np.frombuffer(b"".join(marks.sketches), np.uint8).reshape(-1, SKETCH_BYTES)
-    slowest = sketches[:, :8].copy().view(np.uint64).ravel()
+    """Whether each picture is a copy of one in `marks` or, given its sketch, a near copy."""
+    kept = np.frombuffer(b"".join(marks.sketches), np.uint64).reshape(-1, SKETCH_BYTES // 8)
+    first = kept[:, 0].copy()
 
-    def near(spectrum: Spectrum) -> bool:
-        """Noise flips the signs of small waves only, so weigh each flip by its wave's size."""
-        sizes = np.square(np.frombuffer(spectrum.waves, np.int8) / np.float32(16))
-        own = np.frombuffer(spectrum.sketch, np.uint8)
-        large = np.packbits(sizes[:64] > 1).view(np.uint64)
-        likely = sketches[(slowest ^ own[:8].view(np.uint64)) & large == 0]
-        has_detail = sizes[1:].sum() > 100
-        return bool(has_detail and (np.unpackbits(likely ^ own, axis=1) @ sizes < 1).any())
+    def near(sketch: bytes) -> bool:
+        own = np.frombuffer(sketch, np.uint64)
+        likely = kept[np.bitwise_count(first ^ own[0]) <= 24]  # One word rules out nearly all.
+        return bool((np.bitwise_count(likely ^ own).sum(axis=1) <= _NEAR).any())
 
-    pairs = zip(fingerprints, spectra, strict=True)
-    return [
-        exact in marks.fingerprints or bool(s and len(sketches) and near(s)) for exact, s in pairs
-    ]
+    pairs = zip(fingerprints, sketches, strict=True)
+    return [exact in marks.fingerprints or bool(s and len(kept) and near(s)) for exact, s in pairs]

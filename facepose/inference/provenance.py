@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-SKETCH_BYTES = 72
+SKETCH_BYTES = 32
 
 
 @dataclass(frozen=True)
 class Marks:
     """Enough to know some pictures again, and not enough to show them.
 
-    A fingerprint is the same for exact copies. A sketch is a perceptual hash, for near copies.
+    A fingerprint is the same for exact copies. A sketch is nearly the same for near copies.
     """
 
     fingerprints: frozenset[int] = frozenset()
