@@ -22,7 +22,7 @@ MAX_CLASSES = 1000
 _THUMBNAIL = 64  # pixels each way
 _SAMPLE = 16  # pictures that are looked at to choose the framing
 # With any of these, the user is trying the chapter's methods on a network of their own.
-_FROM_NOTHING = (*SHAPING, "error", "slopes")
+_FROM_NOTHING = (*SHAPING, "error", "slopes", "smoothness")
 
 
 class Plan(NamedTuple):

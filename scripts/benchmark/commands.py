@@ -75,7 +75,7 @@ def studio(data: Path, work: Path) -> None:
         for name, act, done in (
             ("Loading CMU", lambda: chooser.value.set_files(archive), "text=156 examples"),
             ("Training on it", lambda: page.click("#train"), "text=Done."),
-            ("Inside", lambda: page.click("#tab-inside"), "#unit canvas"),
+            ("Inside", lambda: page.click("#tab-inside"), "#units canvas"),
         ):
             start = perf_counter()
             act()  # type: ignore[no-untyped-call]
