@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from zipfile import is_zipfile
 
 from PIL import Image
 from starlette.concurrency import run_in_threadpool
@@ -166,12 +165,13 @@ async def download_model(request: Request) -> Response:
 async def upload_model(request: Request) -> Response:
     session, name = _session(request), _name(request)
     async with _upload(request, "model") as path:
-        if path.suffix != ".net" and not is_zipfile(path):
-            raise FaceposeError(f"{name}: is not a usable model. Choose a whole .npz or .net file.")
         try:
             model = await run_in_threadpool(load, path)
         except FaceposeError as error:
-            raise FaceposeError(str(error).replace(str(path), name)) from error
+            words = str(error).replace(str(path), name)
+            if error.__cause__:  # Its words are then some library's, and would tell a user nothing.
+                words = f"{name}: is not a usable model. Choose a whole .npz or .net file."
+            raise FaceposeError(words) from error
     session.add_model(replace(model, name=name))
     session.changed.set()
     return JSONResponse({})

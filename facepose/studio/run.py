@@ -47,13 +47,15 @@ class Run:
             self.ended = True
             self._show()
 
-    def _train(self, data: Dataset, recipe: str | None) -> Model:
+    def _train(self, data: Dataset, recipe: str | None) -> Model | None:
         framed, plan = prepare(data, recipe)
         self.left_out = framed.left_out
         _check_faces(framed)
         watch, count = partial(self._watch, framed), len(framed.usable)
         self._begin("Step 1 of 2: training on most of the examples, to score the rest…")
         evaluation = trial_score(framed, plan, watch=watch, stop=self.stop)
+        if self.stop.is_set():
+            return None
         self._begin(f"Step 2 of 2: training on all {count} examples…")
         model = fit(framed, plan, watch=watch, stop=self.stop)
         self._draw(model, framed)

@@ -1,7 +1,9 @@
 // A camera that a test directs. The head sways, so that no two frames are the same, and each frame
 // is a quarter of a second after the last, so that a lesson is short and the same on any machine.
 (() => {
-  const context = Object.assign(document.createElement("canvas"), { width: 240, height: 180 }).getContext("2d");
+  const context = Object.assign(document.createElement("canvas"), { width: 240, height: 180 }).getContext("2d", {
+    willReadFrequently: true,
+  });
   const picture = new Image();
   let [drawn, sent] = [0, 0];
 
@@ -9,9 +11,10 @@
     if (!picture.naturalWidth || window.scripted.frozen) return;
     context.setTransform(1, 0, 0, 1, 120, 90);
     context.rotate(0.06 * Math.sin(++drawn));
-    context.filter = `brightness(${0.85 + 0.15 * Math.sin(drawn * 0.37)})`;
     context.drawImage(picture, -132, -99, 264, 198);
-  }, 30);
+    context.fillStyle = `rgb(0 0 0 / ${0.15 + 0.15 * Math.sin(drawn * 0.37)})`;
+    context.fillRect(-132, -99, 264, 198);
+  }, 40);
 
   let stream;
   navigator.mediaDevices.getUserMedia = async () => {

@@ -24,27 +24,53 @@ def browser(tmp_path_factory):
         yield browser
 
 
-@pytest.fixture
-def open_page(browser, address):
-    """Opens tabs in one new profile. A `camera` is "scripted", "real" or "refused"."""
-    context, problems = browser.new_context(viewport={"width": 1280, "height": 800}), []
+@pytest.fixture(scope="package")
+def tab(browser):
+    """Tests take turns in one tab, because opening a window costs more than most of them."""
+    context = browser.new_context(viewport={"width": 800, "height": 700})
     context.set_default_timeout(1000 * PATIENCE)
+    context.on("dialog", lambda dialog: dialog.accept())
+    tab = context.new_page()
+    tab.add_init_script(path=CAMERA)
+    return tab
 
-    def open_page(camera="scripted", at=address):
-        page, ours = context.new_page(), (at, "data:", f"blob:{at}")
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("request", lambda asked: asked.url.startswith(ours) or problems.append(asked))
-        page.on("dialog", lambda dialog: dialog.accept())
-        if camera == "scripted":
-            page.add_init_script(path=CAMERA)
-        elif camera == "real":
+
+@pytest.fixture
+def open_page(tab, address):
+    """Opens the studio, each time in another tab. A `camera` is "scripted", "real" or "refused"."""
+    context, pages, ours, problems = tab.context, [], [], []
+
+    def check(asked):
+        if not asked.url.removeprefix("blob:").startswith((*ours, "data:")):
+            problems.append(asked)
+
+    def open_page(camera="scripted", at=address, shared=True):
+        shared = shared and camera == "scripted" and not pages
+        pages.append(page := tab if shared else context.new_page())
+        if camera == "real":
             context.grant_permissions(["camera"])
+        elif camera == "scripted" and not shared:
+            page.add_init_script(path=CAMERA)
+        ours.append(at)
         page.goto(at)
         page.wait_for_selector("#model option", state="attached")
         return page
 
+    def fail(error):
+        problems.append(error.error)
+
+    context.on("request", check)
+    context.on("weberror", fail)
     yield open_page
-    context.close()
+    context.remove_listener("request", check)
+    context.remove_listener("weberror", fail)
+    for page in set(pages) - {tab}:
+        page.close()
+    context.clear_permissions()
+    tab.unroute_all(behavior="ignoreErrors")
+    tab.set_viewport_size({"width": 800, "height": 700})
+    tab.goto(f"{address}/icon.svg")
+    tab.evaluate("sessionStorage.clear(), localStorage.clear()")
     assert not problems
 
 

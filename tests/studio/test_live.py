@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from facepose.datasets import draw_head
 from scripts.browser import running_studio
 from tests.scenes import looking
 from tests.studio.visiting import drop, hold_back, load, look, photos, png
@@ -89,7 +90,8 @@ def test_the_three_angles(page):
     expect(page.locator("#yaw")).to_have_text(re.compile(r"−\d\d°left"))
     look(page, "up")
     expect(page.locator("#pitch")).to_have_text(re.compile(r"^\d\d°up"))
-    expect(page.locator("#roll")).to_be_visible()
+    drop(page, {"leaning.png": png(draw_head(0, 0, 1, (240, 180), roll=25))})
+    expect(page.locator("#roll")).to_have_text(re.compile(r"^\d\d°to the left"))
 
 
 def test_classics_units_light_up_beside_their_weights(page):

@@ -7,6 +7,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from facepose.studio.server import listen
+from tests.studio.visiting import photos, zipped
 
 
 def ask(address, path, body=None, **headers):
@@ -52,6 +53,14 @@ def test_two_tabs_do_not_mix(address, open_tab):
     ask(address, f"{duplicate}/do/add_class", '{"name": "later"}')
     states = [json.loads(ask(address, f"{api}/state")[1]) for api in (first, second, duplicate)]
     assert [state["classes"][-1]["name"] for state in states] == ["mine", "up", "later"]
+
+
+def test_a_closed_tabs_work_goes_only_to_a_browser_that_knows_its_key(address, open_tab):
+    socket, api = open_tab()
+    ask(address, f"{api}/examples?name=a.zip", zipped(photos(left="left")))
+    socket.close()
+    assert open_tab()[1] != api
+    assert open_tab(f"&earlier={api.removeprefix('/api/')}")[1] == api
 
 
 def test_bad_requests_get_a_reason(address, open_tab):

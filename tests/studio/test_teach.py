@@ -31,14 +31,14 @@ def warns_before_leaving(page):
 
 def test_a_correction_is_learned(page):
     load(page, photos(range(12), door="left") | photos(desk="straight"))
-    load(page, photos(range(3), door="up"), "correction.zip")
+    load(page, photos(range(3), door="right"), "correction.zip")
     assert "Right on 25% of 4" in train(page)  # the trial never saw the correction
-    look(page, "up", "door")
+    look(page, "right", "door")
     look(page, "straight", "desk")
 
 
-def test_a_closed_tabs_work_comes_back(open_page, browser, address, tmp_path):
-    page = open_page()
+def test_a_closed_tabs_work_comes_back(open_page, tmp_path):
+    page = open_page(shared=False)
     assert not warns_before_leaving(page)
     load(page, photos(left="left"))
     expect(page.locator("#unsaved")).to_have_text("Not saved yet: your examples.")
@@ -46,9 +46,6 @@ def test_a_closed_tabs_work_comes_back(open_page, browser, address, tmp_path):
         page.close(run_before_unload=True)
     assert warning.value.type == "beforeunload"
 
-    with browser.new_page() as other_profile:
-        other_profile.goto(address)
-        expect(other_profile.get_by_label("Review")).to_have_text(["0 examples"] * 4)
     page = open_page()
     expect(page.locator("#message")).to_contain_text("is back")
     assert counts(page) == USUAL | {"left": 5}
