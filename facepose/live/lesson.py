@@ -68,7 +68,8 @@ class Lesson:
     def capture(self, pixels: Pixels, face: Box | None, time: float) -> Example | None:
         """An example from this frame, if one is due: a small grey head-and-shoulders picture."""
         cue = self.cue(time)
-        if not (cue and cue.capturing):
+        # Times are rounded, so a frame at the very end of a class may be the next one's first.
+        if not (cue and cue.capturing and cue.remaining > 0.5 / _SHOTS_A_SECOND):
             return None
         self._looked_for.add(cue.label)
         if not face or time - self._last_shot <= 0.9 / _SHOTS_A_SECOND:

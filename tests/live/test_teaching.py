@@ -58,6 +58,12 @@ def test_a_lesson_says_why_a_class_has_no_example():
     ]
 
 
+def test_the_first_frame_of_a_class_is_not_given_to_the_one_before():
+    lesson, face = Lesson(["a", "b", "c"], duration=10), Box(80, 40, 80, 100)
+    taken = [lesson.capture(looking("left"), face, time) for time in (0, 3.2, 3.333)]
+    assert [bool(example) for example in taken] == [False, True, False]
+
+
 def poses(label, yaw, pitch, people):
     return [facepose.Example(f"{label}{n}", label, None, head(yaw, pitch, n)) for n in people]
 
