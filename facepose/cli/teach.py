@@ -70,7 +70,7 @@ def _capture(
         if not (cue := lesson.cue(time)):
             break
         face = tracker.update(pixels, time).face
-        if example := lesson.capture(pixels, face and face.box, time):
+        if example := lesson.capture(pixels, face.box if face else None, time):
             examples.append(example)
         if cue.words != spoken:
             note(spoken := cue.words)

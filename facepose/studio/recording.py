@@ -21,7 +21,7 @@ class Recording:
         if not (cue := self._lesson.cue(time)) or len(self._examples.kept) >= MAX_EXAMPLES:
             return None
         face = self._finder.update(pixels, time).face
-        if example := self._lesson.capture(pixels, face and face.box, time):
+        if example := self._lesson.capture(pixels, face.box if face else None, time):
             self._examples.add_frame(self._groups[cue.label], example)
         words = "No face in view" if cue.capturing and not face else cue.words
         return {"words": words, "capturing": bool(cue.capturing and face)}

@@ -59,7 +59,7 @@ class Run:
         self._begin(f"Step 2 of 2: training on all {count} examples…")
         model = fit(framed, plan, watch=watch, stop=self.stop)
         self._draw(model, framed)
-        learned = f"all {count} examples of {', '.join(model.classes)}"
+        learned = f"all {count} usable examples of {', '.join(model.classes)}"
         self._show(words=_score_words(evaluation), learned=learned)
         return model
 

@@ -1,7 +1,10 @@
 // A camera that a test directs. The head sways, so that no two frames are the same, and each frame
 // is a quarter of a second after the last, so that a lesson is short and the same on any machine.
 (() => {
-  const context = Object.assign(document.createElement("canvas"), { width: 240, height: 180 }).getContext("2d", {
+  const context = Object.assign(document.createElement("canvas"), {
+    width: 240,
+    height: 180,
+  }).getContext("2d", {
     willReadFrequently: true,
   });
   const picture = new Image();

@@ -20,7 +20,8 @@ let sentAt = null;
 let expiry;
 let delays = [];
 
-export const isWatching = () => state.online && state.camera && !state.still && state.tab !== "inside";
+export const isWatching = () =>
+  state.online && state.camera && !state.still && state.tab !== "inside";
 
 export const startCamera = (deviceId) => (starting = starting.then(() => open(deviceId)));
 

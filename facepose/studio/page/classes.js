@@ -18,7 +18,9 @@ const remover = (name, number) => (event) => event.detail > 1 || command(name, {
 function arrange(holder, parts) {
   const wanted = new Set(parts);
   [...holder.children].filter((child) => !wanted.has(child)).forEach((child) => child.remove());
-  parts.forEach((part, i) => holder.children[i] === part || holder.insertBefore(part, holder.children[i]));
+  parts.forEach(
+    (part, i) => holder.children[i] === part || holder.insertBefore(part, holder.children[i]),
+  );
 }
 
 function thumbnail(number) {
@@ -40,7 +42,14 @@ class Row {
     this.more = button("More", () => this.review(this.shown + AT_A_TIME));
     this.empty = button("Remove all", remover("empty_class", number));
     this.gallery = element("div", { className: "review" });
-    const controls = element("div", { className: "row" }, this.field, this.toggle, this.record, this.remove);
+    const controls = element(
+      "div",
+      { className: "row" },
+      this.field,
+      this.toggle,
+      this.record,
+      this.remove,
+    );
     this.item = element("li", {}, controls, this.gallery);
   }
 
@@ -97,7 +106,10 @@ watch(["classes"], () => {
   session = sessionStorage.session;
   rows = new Map(state.classes.map(({ number }) => [number, old.get(number) ?? new Row(number)]));
   state.classes.forEach((group) => rows.get(group.number).show(group));
-  arrange($("classes"), [...rows.values()].map((row) => row.item));
+  arrange(
+    $("classes"),
+    [...rows.values()].map((row) => row.item),
+  );
 });
 
 watch(["removed"], () => {

@@ -16,7 +16,8 @@ export function canvas(tiles, number = 0) {
   return made;
 }
 
-export const canvases = (tiles) => Array.from({ length: tiles.shape[0] }, (_, n) => canvas(tiles, n));
+export const canvases = (tiles) =>
+  Array.from({ length: tiles.shape[0] }, (_, n) => canvas(tiles, n));
 
 export const tiled = (parts) => element("div", { className: "tiles" }, ...parts);
 
@@ -29,11 +30,15 @@ export function filled(part, share) {
 export const bars = (values, full = 1) =>
   values.flatMap(([name, value]) => [
     element("span", {}, name),
-    filled(element("div", { className: value < 0 ? "bar against" : "bar" }), Math.abs(value) / full),
+    filled(
+      element("div", { className: value < 0 ? "bar against" : "bar" }),
+      Math.abs(value) / full,
+    ),
     element("output", { ariaLive: "off" }, value?.toFixed(2) ?? "–"),
   ]);
 
-export const barChart = (values, full) => element("div", { className: "bars" }, ...bars(values, full));
+export const barChart = (values, full) =>
+  element("div", { className: "bars" }, ...bars(values, full));
 
 export function lightLamps(holder, levels) {
   if (holder.children.length !== levels.length) {

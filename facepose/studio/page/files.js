@@ -18,7 +18,8 @@ async function loadModel(file) {
 }
 
 async function usePicture(file) {
-  if (file.size > MOST_PICTURE_MB << 20) throw new Problem(`${file.name}: is over the limit of ${MOST_PICTURE_MB} MB`);
+  if (file.size > MOST_PICTURE_MB << 20)
+    throw new Problem(`${file.name}: is over the limit of ${MOST_PICTURE_MB} MB`);
   // It is sent again for each model, by when the file may have changed or gone.
   const bytes = await file.arrayBuffer().catch(() => {
     throw new Problem(`${file.name}: could not be read. Is it a folder?`);
@@ -35,7 +36,9 @@ function useFor(file) {
 /** One after another, with a line for each that has something to say. */
 async function useFiles(files, chooseUse = useFor) {
   const [first, ...spare] = files.filter((file) => chooseUse(file) === usePicture);
-  const lines = spare.length ? [`Only ${first.name} is shown. To teach with many pictures, zip their folders.`] : [];
+  const lines = spare.length
+    ? [`Only ${first.name} is shown. To teach with many pictures, zip their folders.`]
+    : [];
   for (const file of files.filter((one) => !spare.includes(one))) {
     tell(`Reading ${file.name}…`);
     lines.push(await chooseUse(file)(file).catch((problem) => problem.message));
@@ -43,7 +46,8 @@ async function useFiles(files, chooseUse = useFor) {
   tell(lines.filter(Boolean).join("\n"));
 }
 
-const opener = (use, multiple) => () => chooseFiles((files) => useFiles(files, () => use), multiple);
+const opener = (use, multiple) => () =>
+  chooseFiles((files) => useFiles(files, () => use), multiple);
 
 $("open-examples").onclick = opener(loadExamples, true);
 $("open-model").onclick = opener(loadModel, true);
@@ -64,7 +68,9 @@ for (const kind of ["dragover", "dragleave", "drop"]) {
 
 watch(["classes", "unsaved", "online"], () => {
   $("download-examples").hidden = !state.classes.some((group) => group.examples.length);
-  $("unsaved").textContent = state.unsaved.length ? `Not saved yet: ${state.unsaved.join(", ")}.` : "";
+  $("unsaved").textContent = state.unsaved.length
+    ? `Not saved yet: ${state.unsaved.join(", ")}.`
+    : "";
 });
 
 addEventListener("beforeunload", (event) => {

@@ -22,9 +22,12 @@ function show(answer) {
   const { how, tiles } = layer?.[kind] ?? {};
   $("how").textContent = answer.problem ?? how ?? "";
   $("units").className = `tiles ${kind}`;
-  $("units").replaceChildren(...(layer?.units ?? []).map((unit, i) => unitButton(unit, canvas(tiles, i))));
+  $("units").replaceChildren(
+    ...(layer?.units ?? []).map((unit, i) => unitButton(unit, canvas(tiles, i))),
+  );
   $("unit").hidden = !layer;
-  if (layer) choose(layer.units.some(({ number }) => number === chosen) ? chosen : layer.units[0].number);
+  if (layer)
+    choose(layer.units.some(({ number }) => number === chosen) ? chosen : layer.units[0].number);
 }
 
 function unitButton({ number, speaks_for }, picture) {
@@ -38,15 +41,26 @@ function choose(number) {
   const place = layer.units.findIndex((unit) => unit.number === number);
   const { speaks_for, importance, feeds, best } = layer.units[place];
   const buttons = [...$("units").children];
-  buttons.forEach((one, i) => Object.assign(one, { ariaPressed: i === place, tabIndex: i === place ? 0 : -1 }));
-  const own = [["Portrait", layer.portraits], ["Weights", layer.weights]].filter(([, drawn]) => drawn);
+  buttons.forEach((one, i) =>
+    Object.assign(one, { ariaPressed: i === place, tabIndex: i === place ? 0 : -1 }),
+  );
+  const own = [
+    ["Portrait", layer.portraits],
+    ["Weights", layer.weights],
+  ].filter(([, drawn]) => drawn);
   const role = speaks_for ? `Speaks for “${speaks_for}”.` : "Speaks for no class.";
-  $("unit-pictures").replaceChildren(...own.map(([words, { tiles }]) => figure(words, canvas(tiles, place))));
+  $("unit-pictures").replaceChildren(
+    ...own.map(([words, { tiles }]) => figure(words, canvas(tiles, place))),
+  );
   $("unit-name").textContent = buttons[place].ariaLabel;
-  $("unit-role").textContent = `${role} It does ${(100 * importance).toFixed(1)}% of this layer's work.`;
+  $("unit-role").textContent =
+    `${role} It does ${(100 * importance).toFixed(1)}% of this layer's work.`;
   $("unit-more").replaceChildren(
     figure("What excites it most", tiled(best.map((n) => canvas(layer.windows, n)))),
-    figure("Its strongest weights onwards", barChart(feeds, Math.max(...feeds.map(([, w]) => Math.abs(w))))),
+    figure(
+      "Its strongest weights onwards",
+      barChart(feeds, Math.max(...feeds.map(([, w]) => Math.abs(w)))),
+    ),
   );
 }
 
@@ -79,7 +93,9 @@ function nameEpoch() {
 
 watch(["model"], () => {
   const { layers, epochs, saved_epoch } = state.model;
-  const options = layers.map((one) => new Option(`${one.number + 1}: ${counted(one.units, "unit")}`, one.number));
+  const options = layers.map(
+    (one) => new Option(`${one.number + 1}: ${counted(one.units, "unit")}`, one.number),
+  );
   $("layer").replaceChildren(...options);
   $("layer").selectedIndex = layers.length - 1;
   $("epochs").hidden = epochs.length < 2;

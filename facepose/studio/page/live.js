@@ -5,20 +5,27 @@ import { bars, canvas, filled, lightLamps } from "./drawing.js";
 import { asker, command } from "./server.js";
 import { state, update, watch } from "./state.js";
 
-const ANGLES = { yaw: ["left", "right"], pitch: ["down", "up"], roll: ["to the right", "to the left"] };
+const ANGLES = {
+  yaw: ["left", "right"],
+  pitch: ["down", "up"],
+  roll: ["to the right", "to the left"],
+};
 let stillAnswer = null;
 let litUnits = [];
 let gestureTimer;
 
 function show() {
-  const { direction, face, input, hidden, problem } = (state.still ? stillAnswer : state.answer) ?? {};
+  const { direction, face, input, hidden, problem } =
+    (state.still ? stillAnswer : state.answer) ?? {};
   const words = direction === "no_face" ? "no face" : (direction ?? "no answer");
   for (const id of ["direction", "badge"]) {
     setText($(id), words);
     $(id).classList.toggle("none", !state.model.classes.includes(direction));
   }
   setText($("problem"), problem ?? "");
-  $("scores").replaceChildren(...bars(face?.scores ?? state.model.classes.map((name) => [name, null])));
+  $("scores").replaceChildren(
+    ...bars(face?.scores ?? state.model.classes.map((name) => [name, null])),
+  );
   for (const [name, ways] of Object.entries(ANGLES)) {
     const angle = Math.round(face?.[name] ?? NaN);
     $(name).firstChild.textContent = Number.isNaN(angle) ? "–" : `${angle}°`.replace("-", "−");
@@ -42,7 +49,13 @@ function mark() {
   const [x1, y1] = [x + width / 2, y + height / 2];
   setAttributes("box", { x, y, width, height, transform: `rotate(${lean} ${x1} ${y1})` });
   const visibility = Math.hypot(...nose) > 0.06 ? "inherit" : "hidden";
-  setAttributes("arrow", { visibility, x1, y1, x2: x1 + height * nose[0], y2: y1 + height * nose[1] });
+  setAttributes("arrow", {
+    visibility,
+    x1,
+    y1,
+    x2: x1 + height * nose[0],
+    y2: y1 + height * nose[1],
+  });
 }
 
 function flashGesture() {
@@ -113,5 +126,6 @@ for (const button of $("hold").children) {
 }
 $("back-to-camera").onclick = () => update({ still: null });
 $("try-anyway").onclick = () => command("try_anyway", { number: state.model.number });
-$("use-classic").onclick = () => command("choose_model", { number: state.models.indexOf("classic") });
+$("use-classic").onclick = () =>
+  command("choose_model", { number: state.models.indexOf("classic") });
 $("see-classic").onclick = $("use-classic").onclick;

@@ -38,7 +38,9 @@ TABS.forEach((tab, i) => {
 const showModel = () => ($("model").value = state.model.number);
 
 watch(["tab"], showTab);
-watch(["models"], () => $("model").replaceChildren(...state.models.map((name, i) => new Option(name, i))));
+watch(["models"], () =>
+  $("model").replaceChildren(...state.models.map((name, i) => new Option(name, i))),
+);
 watch(["models", "model"], showModel);
 
 $("model").onchange = () =>

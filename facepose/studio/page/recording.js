@@ -7,7 +7,8 @@ import { command } from "./server.js";
 import { state, update, watch } from "./state.js";
 
 async function record(classes) {
-  if (!state.camera) throw new Problem("Recording needs a camera. You can load a zip of pictures instead.");
+  if (!state.camera)
+    throw new Problem("Recording needs a camera. You can load a zip of pictures instead.");
   await saveNames();
   update({ still: null });
   await command("start_lesson", { classes });
@@ -29,9 +30,14 @@ watch(["recording", "recorded", "classes"], () => {
 
 watch(["camera", "still", "tab"], () => {
   if (!state.recording || isWatching()) return;
-  command("stop_lesson", { cause: state.camera ? "You left the camera's view." : "The camera stopped." });
+  command("stop_lesson", {
+    cause: state.camera ? "You left the camera's view." : "The camera stopped.",
+  });
 });
 
 $("record-all").onclick = () => record(state.classes.map((group) => group.number));
-$("classes").addEventListener("click", ({ target }) => target.matches(".record") && record([Number(target.value)]));
+$("classes").addEventListener(
+  "click",
+  ({ target }) => target.matches(".record") && record([Number(target.value)]),
+);
 $("stop-recording").onclick = () => command("stop_lesson");

@@ -92,7 +92,9 @@ export function asker(holder, draw) {
     const { signal } = (asking = new AbortController());
     holder.ariaBusy = Boolean(path);
     if (!path) return;
-    const answer = await request(path, query, body, signal).catch(({ message }) => ({ problem: message }));
+    const answer = await request(path, query, body, signal).catch(({ message }) => ({
+      problem: message,
+    }));
     if (signal.aborted) return;
     holder.ariaBusy = false;
     draw(answer);

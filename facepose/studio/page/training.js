@@ -11,14 +11,17 @@ function words() {
   if (training) return training.words;
   if (!trained) return "The new model goes live as soon as it is trained.";
   const since = outdated ? " The examples have changed since." : "";
-  return `Done. ${trained.words}\n“${trained.name}” has learned ${trained.learned}.${since}`;
+  return `Done. ${trained.words}\n“${trained.name}” was trained on ${trained.learned}.${since}`;
 }
 
 function draw({ errors, epochs, units }) {
   const top = Math.max(...errors) || 1;
-  const points = errors.map((e, i) => `${(100 * i) / Math.max(epochs - 1, 1)},${100 - (100 * e) / top}`);
+  const points = errors.map(
+    (e, i) => `${(100 * i) / Math.max(epochs - 1, 1)},${100 - (100 * e) / top}`,
+  );
   $("curve").firstChild.setAttribute("points", points.join(" "));
-  $("curve-words").textContent = `Error ${errors.at(-1).toFixed(3)} after epoch ${errors.length} of ${epochs}`;
+  $("curve-words").textContent =
+    `Error ${errors.at(-1).toFixed(3)} after epoch ${errors.length} of ${epochs}`;
   $("forming-words").textContent = units.how;
   $("forming").replaceChildren(...canvases(units.tiles));
 }

@@ -6,14 +6,22 @@ import { subject } from "./inside.js";
 import { asker, command } from "./server.js";
 import { state, watch } from "./state.js";
 
-const say = (words, ...more) => $("why").replaceChildren(element("p", { className: "faint" }, words), ...more);
+const say = (words, ...more) =>
+  $("why").replaceChildren(element("p", { className: "faint" }, words), ...more);
 
 const ask = asker($("why"), ({ problem, unsuited, face, picture, input, evidence, hidden }) => {
   const { name, number } = state.model;
   if (problem) return say(problem);
   if (unsuited) {
-    const anyway = element("button", { onclick: () => command("try_anyway", { number }) }, "Try anyway");
-    return say(`${name} knows only the CMU pictures, so its answer to this one would be a guess.`, anyway);
+    const anyway = element(
+      "button",
+      { onclick: () => command("try_anyway", { number }) },
+      "Try anyway",
+    );
+    return say(
+      `${name} knows only the CMU pictures, so its answer to this one would be a guess.`,
+      anyway,
+    );
   }
   if (!face) return say(`${name} finds no face in ${state.picture.name}.`);
   say(
@@ -24,7 +32,11 @@ const ask = asker($("why"), ({ problem, unsuited, face, picture, input, evidence
       figure("Evidence", element("img", { src: evidence, alt: "Evidence" })),
     ]),
     element("p", {}, `Green speaks for “${face.direction}”, and red against it.`),
-    element("small", {}, "The input is faded in from plain grey, to see which pixels build the answer up."),
+    element(
+      "small",
+      {},
+      "The input is faded in from plain grey, to see which pixels build the answer up.",
+    ),
     barChart(face.scores),
     figure("Hidden units", lightLamps(element("div", { className: "lamps" }), hidden)),
   );
