@@ -12,7 +12,6 @@ from facepose.cli.stopping import stop_requests
 from facepose.cli.watching import add_source, open_source, screen_if_possible
 from facepose.files import check_output
 from facepose.formats.model_file import model_path
-from facepose.inference.directions import Boundaries
 from facepose.inference.model import Model
 from facepose.live import outputs
 from facepose.live.calibration import Calibration
@@ -40,7 +39,7 @@ def add_tracker_options(parser: argparse.ArgumentParser) -> None:
         "--turn",
         type=options.number(float, 1, 90),
         metavar="DEGREES",
-        help=f"how far counts as a turn (default: {Boundaries.turn:g})",
+        help="how far counts as a turn (default: the model's own)",
     )
     add("--calibrate", action="store_true", help="take the first pose as straight")
     add(

@@ -11,7 +11,6 @@ import cv2
 import pytest
 
 import facepose
-from facepose.live.analysis.rows import track
 from facepose.live.analysis.workers import streams
 from tests.scenes import film, json_lines, looking, room
 
@@ -32,7 +31,7 @@ def pair(tmp_path_factory):
 
 def test_rows_as_json_as_csv_and_from_the_library(command, pair):
     lines = json_lines(command("track", pair, "--json").stdout)
-    assert lines == [row.as_json() for row in track(pair)]
+    assert lines == [row.as_json() for row in facepose.track(pair)]
     assert [(line["frame"], line["person"]) for line in lines] == [
         (n // 2, 1 + n % 2) for n in range(40)
     ]

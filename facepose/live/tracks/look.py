@@ -19,8 +19,9 @@ _SIDES = np.s_[:, :8], np.s_[:, -8:], np.s_[:9], np.s_[-9:]  # of that part
 _SECTOR = 15  # degrees of yaw and of pitch that share one remembered view
 _NEW = 0.2  # a new view's weight. The last ones before a face is lost are often half covered.
 # Two views of one person correlate by about this much, less so much for each degree between their
-# poses. Those of two people correlate by about 0.5 at best, and seldom by `_RECOGNISED`.
-_USUAL, _LOST_PER_DEGREE, _RECOGNISED = 0.9, 0.017, 0.7
+# poses. Two people in one pose seldom correlate by `_ALIKE`, and hardly ever by `_RECOGNISED`.
+_USUAL, _LOST_PER_DEGREE = 0.9, 0.017
+_ALIKE, _RECOGNISED = 0.7, 0.8
 
 
 def edges(grey: Pixels) -> Array:
@@ -41,6 +42,7 @@ class View(NamedTuple):
 
 
 class Likeness(NamedTuple):
+    alike: bool
     recognised: bool
     shortfall: float  # how far the correlation lies under that of one person's views
 
@@ -64,12 +66,13 @@ class Look:
         nearest = sorted(self._views.values(), key=lambda v: math.dist(v.heading, view.heading))[:2]
         correlation = max(_correlation(other.edges, view.edges) for other in nearest)
         usual = _USUAL - _LOST_PER_DEGREE * math.dist(nearest[0].heading, view.heading)
-        return Likeness(correlation > _RECOGNISED, max(usual - correlation, 0))
+        shortfall = max(usual - correlation, 0)
+        return Likeness(correlation > _ALIKE, correlation > _RECOGNISED, shortfall)
 
     def shows_in_part(self, view: View) -> bool:
         """Whether one side is as it was, as when a hand has come to cover the rest."""
         latest = self._latest.edges
-        return any(_correlation(latest[side], view.edges[side]) > _RECOGNISED for side in _SIDES)
+        return any(_correlation(latest[side], view.edges[side]) > _ALIKE for side in _SIDES)
 
 
 def _correlation(a: Array, b: Array) -> float:

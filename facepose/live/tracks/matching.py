@@ -67,11 +67,12 @@ def _mismatch(track: Track, candidate: Candidate, view: View, time: float, plain
     place, size = squared(off_course, _PLACE_RECOGNISED), squared(growth, _SIZE_RECOGNISED)
     if place + size > _MOST and not followed:
         return math.inf
-    recognised, shortfall = track.look.likeness(view)
-    look = (shortfall / (_LOOK if sighting.evidence > plain else 2 * _LOOK)) ** 2
+    alike, recognised, shortfall = track.look.likeness(view)
+    if origin and origin.visible and not (track.visible or alike):
+        return math.inf  # Only its look can win back a face that another track is following.
+    # A face that never left sight is far more likely to have changed than to be someone else.
+    look = (shortfall / (2 * _LOOK if followed or sighting.evidence <= plain else _LOOK)) ** 2
     if not recognised:
-        if origin and origin.visible and not track.visible:
-            return math.inf  # Only its look can win back a face that another track is following.
         place, size = squared(off_course, _PLACE), squared(growth, _SIZE)
     # However far a followed face has jumped, it stays with its track unless it is plainly another.
     stays = followed and (size + look <= _MOST or track.look.shows_in_part(view))
