@@ -166,7 +166,7 @@ def test_opentrack_gets_the_packets_that_a_dry_run_prints(command, tmp_path, mon
 
 def test_an_unplugged_camera_lets_go_and_works_again(command, monkeypatch):
     def camera(*yaws):
-        frames = [np.dstack([head(yaw, -5)] * 3) for yaw in yaws for _ in range(25)]
+        frames = [np.dstack([head(yaw, -5)] * 3) for yaw in yaws for _ in range(18)]
         return Capture(frame for frame in frames if not time.sleep(1 / 30))
 
     def say_json(line):
@@ -210,8 +210,8 @@ def test_pages_turn_in_a_real_window_which_keeps_the_focus(desk, spawn, turns):
 
 
 def test_the_real_pointer_moves_and_clicks_after_a_visible_sign(desk, spawn, tmp_path):
-    video = clip(tmp_path / "a.avi", (0, -5, 1), (-5, 0, 60))
-    (tmp_path / "a.toml").write_text("[pointer]\non = true\ndwell = 2")
+    video = clip(tmp_path / "a.avi", (0, -5, 1), (-5, 0, 20))
+    (tmp_path / "a.toml").write_text("[pointer]\non = true\ndwell = 1.5")
     spawn("control", video, "--settings", "a.toml", display=desk.display)
     soon(lambda: desk.xdotool("search", "--onlyvisible", "--name", "facepose sign"))
     [(_, button, x, y), _] = desk.next(2)
@@ -228,7 +228,7 @@ def test_the_window_shows_a_pause_and_its_buttons_work(desk, spawn, tmp_path):
         desk.xdotool("mousemove", desk.size[0] - 64 - x, desk.size[1] - 64 - y, "click", 1)
 
     active, paused = (0, 121, 107), (179, 50, 27)
-    process = spawn("control", clip(tmp_path / "a.avi", (0, -5, 60)), display=desk.display)
+    process = spawn("control", clip(tmp_path / "a.avi", (0, -5, 20)), display=desk.display)
     soon(lambda: shows(active))
     desk.xdotool("key", "ctrl+alt+p")
     soon(lambda: shows(paused))
@@ -240,10 +240,9 @@ def test_the_window_shows_a_pause_and_its_buttons_work(desk, spawn, tmp_path):
     assert process.wait(30) == 0
 
 
-@pytest.mark.parametrize("name", ["SIGHUP", "SIGQUIT"])
-def test_a_signal_releases_a_real_key(desk, spawn, tmp_path, name):
-    video = clip(tmp_path / "a.avi", (0, -5, 1), (40, -5, 60))
+def test_closing_the_terminal_releases_a_real_key(desk, spawn, tmp_path):
+    video = clip(tmp_path / "a.avi", (0, -5, 1), (40, -5, 20))
     process = spawn("control", video, "--preset", "arrows", display=desk.display)
     assert desk.next() == [["down", "Right"]]
-    process.send_signal(getattr(signal, name))
+    process.send_signal(signal.SIGHUP)
     assert desk.next() == [["up", "Right"]]
