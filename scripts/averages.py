@@ -71,7 +71,7 @@ def _spread_over_poses(poses: np.ndarray, count: int) -> np.ndarray:
 
 def _persons(photos: list[Photo]) -> np.ndarray:
     """Where the labels name nobody, each photograph is of someone else."""
-    named = {}
+    named: dict[str, str] = {}
     for source in ("heads", "pointing04"):
         with (sources.LABELS / source / "labels-3d.csv").open(newline="") as file:
             named |= {row["file"]: row["person"] for row in csv.DictReader(file)}

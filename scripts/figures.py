@@ -24,7 +24,7 @@ FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
 
 _PERSON = 7
 # Yaw, pitch and roll: left, right, up, down, a lean, and back to the start.
-_TOUR = [(0, 0, 0), (-50, 0, 0), (50, 0, 0), (0, 32, 0), (0, -30, 0), (0, 0, 24), (0, 0, 0)]
+_TOUR = [(0, 0, 0), (-50, 0, 0), (50, 0, 0), (0, 34, 0), (0, -38, 0), (0, 0, 24), (0, 0, 0)]
 _FRAMES, _MILLISECONDS = 72, 100
 
 
@@ -33,9 +33,9 @@ def reading() -> list[Image.Image]:
     model, frames = facepose.load(), []
     poses = PchipInterpolator(np.linspace(0, _FRAMES, len(_TOUR)), _TOUR)(range(_FRAMES))
     for yaw, pitch, roll in poses:
-        picture = read_picture(_lit(draw_head(yaw, pitch, _PERSON, (640, 520), roll=roll)))
+        picture = read_picture(_lit(draw_head(yaw, pitch, _PERSON, (960, 780), roll=roll)))
         [face] = model.predict(picture)
-        photo = Image.fromarray(annotated(picture, [face], 640)).reduce(2)
+        photo = Image.fromarray(annotated(picture, [face], 320))
         frames.append(ImageOps.expand(row([photo, _readout(face)], 20), 12, PAPER))
     return frames
 
@@ -105,7 +105,7 @@ STILLS: dict[str, Callable[[], Image.Image]] = {
 
 def save_reading(path: Path) -> None:
     frames = reading()
-    palette = column(frames[::12]).quantize(64, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    palette = column(frames[::12]).quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=4)
     first, *rest = (f.quantize(palette=palette, dither=Image.Dither.NONE) for f in frames)
     first.save(path, save_all=True, append_images=rest, duration=_MILLISECONDS, loop=0)
 

@@ -41,9 +41,10 @@ def evidence_for(model: Model, window: Pixels, answer: int) -> Array:
     step, backpropagation tells how much of the gain in the lead is due to each pixel.
     """
     evidence = _integrated_gradients(model, window, answer)
-    if model.head.boundaries:  # Its answer is the mean over the window and its mirror image.
-        twin = mirror_twins(model.classes)[answer]
-        evidence = (evidence + _integrated_gradients(model, window[:, ::-1], twin)[:, ::-1]) / 2
+    # A model of angles answers with the mean over the window and its mirror image.
+    if model.head.boundaries and (twins := mirror_twins(model.classes)):
+        in_the_mirror = _integrated_gradients(model, window[:, ::-1], twins[answer])
+        evidence = (evidence + in_the_mirror[:, ::-1]) / 2
     return evidence
 
 

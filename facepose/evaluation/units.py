@@ -17,8 +17,8 @@ _TRIALS = 24  # windows on which each unit is nudged
 
 
 class Roles(NamedTuple):
-    """For each unit of a layer: the class that it lifts most ("" if it lifts none), and how far,
-    as a share of the layer's total."""
+    """For each unit of a layer: the class that it lifts most ("" if it lifts none), and its share,
+    from 0 to 1, of what sets the classes apart."""
 
     classes: tuple[str, ...]
     importance: Array
@@ -62,8 +62,9 @@ def roles(model: Model, layer: int = -2, sample: Sample | None = None) -> Roles:
     excess = _excess(levels, standings(activity))
     # Windows that are not the model's kind, or that all get one answer, leave only the slopes.
     parts = slopes * (excess if sample.typical and excess.any() else slopes)
-    parts[slopes <= 0] = -np.inf
-    importance = np.maximum(parts.max(axis=1), 0)
+    importance = np.maximum(parts.sum(axis=1), 0)
+    # It speaks only for a class that it raises at least half as much as any other.
+    parts[slopes <= slopes.max(axis=1, keepdims=True).clip(0) / 2] = -np.inf
     classes = (model.classes[own.argmax()] if own.max() > -np.inf else "" for own in parts)
     return Roles(tuple(classes), importance / (importance.sum() or 1))
 

@@ -100,13 +100,13 @@ def _question(face: Face) -> str:
 
 def _lamps(hidden: Array) -> Image.Image:
     across = min(len(hidden), max(16, math.ceil(math.sqrt(3 * len(hidden)))))
-    side = min(max(520 // across, 3), 72)
+    side = 3 * min(max(520 // across, 3), 72)  # drawn large and reduced, for smooth edges
     lamps = Image.new("RGB", (across * side, math.ceil(len(hidden) / across) * side), "white")
     draw = ImageDraw.Draw(lamps)
     for i, level in enumerate(lamp_levels(hidden)):
         x, y = i % across * side, i // across * side
-        draw.ellipse((x, y, x + side * 0.88, y + side * 0.88), (round(255 * level),) * 3, "grey")
-    return lamps
+        draw.ellipse((x, y, x + side * 0.88, y + side * 0.88), (round(255 * level),) * 3, "grey", 3)
+    return lamps.reduce(3)
 
 
 def _bars(face: Face) -> Image.Image:

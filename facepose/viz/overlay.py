@@ -74,7 +74,7 @@ def draw_face(
     corners = cv2.boxPoints((box.centre, box[2:], leaning))
     cv2.polylines(canvas, [_fixed(corners)], True, colour, thickness, cv2.LINE_AA, _FRACTION_BITS)
     reach = min(box.height, len(canvas) / 2)
-    start, end = _fixed([box.centre, np.add(box.centre, np.multiply(reach, pointing))]).tolist()
+    start, end = _fixed(np.add(box.centre, np.outer((0, reach), pointing))).tolist()
     for ink, width in ((INK, thickness + 3), (PAPER, thickness)):
         cv2.arrowedLine(canvas, start, end, ink, width, cv2.LINE_AA, _FRACTION_BITS, 0.25)
     return Box(*cv2.boundingRect(corners))
