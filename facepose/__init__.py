@@ -44,6 +44,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 # Each name is imported when it is first used, so that a program pays only for what it needs.
+# lazy_loader would do this for 1.5 ms more, but the small install would then need a fifth package.
 _NAMES = {
     "datasets": ("Dataset", "Example", "drawn_heads", "load_dataset", "save_dataset"),
     "errors": ("FaceposeError",),
