@@ -39,7 +39,8 @@ def averages(whole: list[Photo], crops: list[Photo], framing: Framing, count: in
         return np.asarray(nearest[firsts[:PEOPLE_IN_AN_AVERAGE]])
 
     means = []
-    for seed in _spread_over_poses(poses, count):
+    shaded = _darkest_eyes(windows, count // 16)  # The course's first task is about sunglasses.
+    for seed in (*shaded, *_spread_over_poses(poses, count - len(shaded))):
         # Searching again from the first group's middle, no one face sets the likeness.
         middle = places[most_alike(places[seed], len(photos))].mean(axis=0)
         faces, heads = most_alike(middle, len(photos)), most_alike(middle, len(whole))
@@ -67,6 +68,11 @@ def _spread_over_poses(poses: np.ndarray, count: int) -> np.ndarray:
     _, cell, sizes = np.unique(cells, axis=0, return_inverse=True, return_counts=True)
     odds = (sizes[cell.ravel()] + 30.0) ** -0.85
     return np.random.default_rng(0).choice(len(poses), count, False, odds / odds.sum())
+
+
+def _darkest_eyes(windows: Pixels, count: int) -> np.ndarray:
+    eyes, cheeks = (windows[:, top : top + 3, 9:23].mean(axis=(1, 2)) + 20 for top in (11, 17))
+    return np.argsort(eyes / cheeks)[: 8 * count : 8]
 
 
 def _persons(photos: list[Photo]) -> np.ndarray:

@@ -48,7 +48,8 @@ class Scale(NamedTuple):
 def marked_tiles(images: Pixels, marks: Sequence[Mark], smooth: bool = False) -> Image.Image:
     """The images (units, rows, columns) of the units in `marks`, in that order."""
     count, columns = len(marks), images.shape[2]
-    across = count if count <= 6 else max(8, math.ceil(math.sqrt(2 * count)))
+    rows = math.ceil(count / max(8, math.sqrt(2 * count)))
+    across = math.ceil(count / rows)
     factor = min(max(round(WIDTH / (across * (columns + 3))), 2), 256 // columns)
     tiles = [_marked(enlarged(images[mark.unit], factor, smooth), mark) for mark in marks]
     return grid(tiles, across, max(tiles[0].width // 10, 6))

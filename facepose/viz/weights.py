@@ -76,7 +76,7 @@ def draw_weights(
     Units on the pixels are drawn by their weights, and others by their portraits, which are made
     from `data` or else from shipped averages of faces. `raw` draws only weights, of every layer.
     """
-    sheet = _Sheet(model, epochs, data, raw)
+    sheet = _Sheet(model, data, raw)
     return page(_title(model), [sheet.panel(epoch) for epoch in epochs] or [sheet.panel()])
 
 
@@ -92,8 +92,8 @@ def animate_weights(
     if not model.snapshots:
         raise FaceposeError(f"{model.name}: has no snapshots of its training to animate")
     epochs = epochs or list(model.snapshots)
-    sheet = _Sheet(model, epochs, data, raw)
-    save_animation([page(_title(model), [sheet.panel(epoch)]) for epoch in epochs], path)
+    sheet, last = _Sheet(model, data, raw), model.at_epoch(max(epochs))
+    save_animation([page(_title(model), [sheet.panel(epoch, last)]) for epoch in epochs], path)
 
 
 def unit_marks(model: Model, layer: int, sample: Sample | None = None) -> list[Mark]:
@@ -108,11 +108,10 @@ def unit_marks(model: Model, layer: int, sample: Sample | None = None) -> list[M
 
 
 class _Sheet:
-    """All epochs share one grey scale, and the finished model's order of units."""
+    """All epochs share the finished model's order of units."""
 
-    def __init__(self, model: Model, epochs: Sequence[int], data: Data, raw: bool) -> None:
+    def __init__(self, model: Model, data: Data, raw: bool) -> None:
         network = model.network
-        fullest = model.at_epoch(max(epochs)).network if epochs else network
         self._model, self._sample = model, sample_for(model, data, progress=True)
         self._first, self._last = first_weighted(network), len(network.layers) - 2
         self._on_pixels, has_hidden = has_pixel_weights(network), self._first <= self._last
@@ -122,51 +121,43 @@ class _Sheet:
         self._strips = has_hidden and len(network.shapes[-2]) == 1
         shown = {self._first if self._on_pixels else self._last, self._last} if has_hidden else ()
         self._marks = {layer: unit_marks(model, layer, self._sample) for layer in shown}
-        self._scale = Scale.fitting(unit_images(fullest))
-        self._output_scale = Scale.fitting(np.vstack(fullest.parameters[-1][:2]))
 
-    def panel(self, epoch: int | None = None) -> Image.Image:
+    def panel(self, epoch: int | None = None, scaled_as: Model | None = None) -> Image.Image:
+        """The grey scales fit its own weights, or those of `scaled_as`."""
         model = self._model if epoch is None else self._model.at_epoch(epoch)
         parts = [] if epoch is None else [text(f"After {epoch} epoch{'s' * (epoch != 1)}", 22)]
         if self._weights:
-            parts.append(self._draw_weights(model))
+            parts.append(self._draw_weights(model, scaled_as or model))
         if self._portraits:
             parts.append(self._draw_portraits(model))
         if self._weights and model.locator.network is model.network:
-            parts += [text("Face finder", 22), self._draw_filters(model.locator.finder.network)]
+            finder = model.locator.finder.network
+            scale = Scale.fitting(unit_images(finder))
+            parts += [text("Face finder", 22), _draw_filters(finder, scale), legend(scale)]
         return column(parts, 18)
 
-    def _draw_weights(self, model: Model) -> Image.Image:
-        units = self._draw_units(model) if self._on_pixels else self._draw_filters(model.network)
-        units = column([units, legend(self._scale)], 14)
+    def _draw_weights(self, model: Model, scaled_as: Model) -> Image.Image:
+        scale, output_scale = map(Scale.fitting, weight_images(scaled_as, raw=True)[:2])
+        if self._on_pixels:
+            units = column([self._draw_units(model, scale), legend(scale)], 14)
+        else:
+            units = column([_draw_filters(model.network, scale), legend(scale)], 14)
         if not self._strips:
             return units
         _, outputs, names = weight_images(model, raw=True)
         order = [mark.unit for mark in self._marks[self._last]]
-        strips = output_strips(dict(zip(names, outputs, strict=True)), order, self._output_scale)
+        strips = output_strips(dict(zip(names, outputs, strict=True)), order, output_scale)
         beside = units.width + strips.width < WIDTH + 300
         return row([units, strips], 40) if beside else column([units, strips], 18)
 
-    def _draw_units(self, model: Model) -> Image.Image:
-        shades = self._scale.shades(unit_images(model.network))
+    def _draw_units(self, model: Model, scale: Scale) -> Image.Image:
+        shades = scale.shades(unit_images(model.network))
         if marks := self._marks.get(self._first):
             tiles = marked_tiles(shades, marks)
             return headed("Hidden units: the weight from each pixel", tiles, _MARKS)
         names = model.head.outputs
         marks = [Mark(unit, name, class_colour(name, names), 1) for unit, name in enumerate(names)]
         return headed("Outputs: the weight from each pixel", marked_tiles(shades, marks))
-
-    def _draw_filters(self, network: Network) -> Image.Image:
-        first = filter_tiles(unit_images(network), self._scale)
-        deeper = [
-            filter_mosaic(number, _filters(layer, parameters[0]), self._scale)
-            for number, (layer, parameters) in enumerate(
-                zip(network.layers, network.parameters, strict=True), 1
-            )
-            if number > self._first + 1 and isinstance(layer, Convolution) and layer.size > 1
-        ]
-        parts = [headed(f"Layer {self._first + 1}: each unit's weights", first)]
-        return column([*parts, row(deeper, 24)] if deeper else parts, 18)
 
     def _draw_portraits(self, model: Model) -> Image.Image:
         marks = self._marks[self._last]
@@ -181,9 +172,15 @@ class _Sheet:
         )
 
 
-def _filters(layer: Convolution, w: Array) -> Array:
-    """(units, channels, size, size)."""
-    return w.reshape(layer.size, layer.size, -1, layer.units).transpose(3, 2, 0, 1)
+def _draw_filters(network: Network, scale: Scale) -> Image.Image:
+    first, deeper = first_weighted(network), []
+    for number, layer in enumerate(network.layers):
+        if number > first and isinstance(layer, Convolution) and layer.size > 1:
+            w = network.parameters[number][0].reshape(layer.size, layer.size, -1, layer.units)
+            deeper.append(filter_mosaic(number + 1, w.transpose(3, 2, 0, 1), scale))
+    tiles = filter_tiles(unit_images(network), scale)
+    parts = [headed(f"Layer {first + 1}: each unit's weights", tiles)]
+    return column([*parts, row(deeper, 24)] if deeper else parts, 18)
 
 
 def _title(model: Model) -> str:
