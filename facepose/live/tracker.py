@@ -50,7 +50,9 @@ class Tracker:
         self.model = model.anyway() if anyway else model
         self.mirrored, self.smooth = mirrored, smooth
         self._steadier, self._calibrator = Steadier(), Calibrator(None)
-        self._chooser = Chooser(model.locator)
+        # Smoothing needs each frame's own answer, and other models may read slight changes.
+        self._thrifty = model.network is model.locator.network and not smooth
+        self._chooser = Chooser(model.locator, self._thrifty)
         self._boundaries = model.head.boundaries
         self._time, self._size = -math.inf, (0, 0)
         self._meet_someone()
@@ -105,7 +107,7 @@ class Tracker:
         picture, time = read_picture(frame), checked_time(monotonic() if time is None else time)
         if time < self._time or picture.size != self._size:
             self.model.check_suits(picture.size)
-            self._chooser = Chooser(self.model.locator, self._chooser.person)
+            self._chooser = Chooser(self.model.locator, self._thrifty, self._chooser.person)
         if time < self._time:
             self._steadier.start_afresh()
         self._time, self._size = time, picture.size

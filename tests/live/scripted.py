@@ -39,6 +39,7 @@ class Stage:
 
     def __init__(self, webcam, script, room=lambda time: 100):
         self.thresholds, self.searches = webcam.locator.thresholds, []
+        self.network = None  # so that every frame is read, since patterns do not turn
         self.model = replace(webcam, framer=replace(webcam.framer, locator=self))
         self._script, self._room = script, room
 
@@ -56,7 +57,7 @@ class Stage:
             ]
             yield pixels, time
 
-    def find(self, pixels, smallest, known, within=None):
+    def find(self, pixels, least_evidence, smallest, known, within=None):
         self.searches.append(smallest)
         inside = [face for face in self._faces if not within or face.box.overlap(within) > 0.9]
         return [f for f in inside if f.box.height >= smallest and f.box not in known]

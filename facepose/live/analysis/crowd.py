@@ -19,7 +19,7 @@ from facepose.live.tracks.track import Track
 from facepose.results import NO_FACE, Face, Pose, State
 from facepose.threads import one_thread
 
-_SEARCH_EVERY = 0.38  # seconds
+_SEARCH_EVERY = 0.45  # seconds
 
 
 class Moment(NamedTuple):
@@ -61,7 +61,8 @@ class Crowd:
     def __init__(self, model: Model, hold: float, mirrored: bool, smallest: float | None) -> None:
         self._model, self._mirrored, self._smallest = model, mirrored, smallest
         self._one = Tracker(model, hold=hold, mirrored=mirrored)  # for pictures taken whole
-        self._follower, self._cuts = Follower(model.locator), Cuts()
+        self._thrifty = model.network is model.locator.network
+        self._follower, self._cuts = Follower(model.locator, self._thrifty), Cuts()
         self._people: dict[Track, _Person] = {}
         self._numbers = count(1)
         self._time, self._size = -math.inf, (0, 0)
@@ -89,7 +90,7 @@ class Crowd:
         model, pixels = self._model, picture.pixels
         if self._cuts.is_cut(pixels) or picture.size != self._size or time < self._time:
             model.check_suits(picture.size)
-            self._follower = Follower(model.locator)
+            self._follower = Follower(model.locator, self._thrifty)
         self._time, self._size, follower = time, picture.size, self._follower
         smallest = self._smallest or usual_smallest(min(picture.size))
         follower.update(pixels, time, smallest, _SEARCH_EVERY)

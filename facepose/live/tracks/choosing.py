@@ -23,8 +23,8 @@ _SMALLEST, _LEAST_PIXELS = 0.1, 16  # of the picture's shorter side, and whateve
 class Chooser:
     """Follows the first face, and keeps its place for it. `person` counts the users so far."""
 
-    def __init__(self, locator: Locator, person: int = 0) -> None:
-        self._follower, self.person = Follower(locator), person
+    def __init__(self, locator: Locator, thrifty: bool, person: int = 0) -> None:
+        self._follower, self.person = Follower(locator, thrifty), person
         self._user: Track | None = None
         self._displaced: Box | None = None  # where the user was when a larger face took over
         self._alive: set[Track] = set()

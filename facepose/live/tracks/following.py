@@ -14,6 +14,7 @@ from facepose.imaging.reading import Pixels
 from facepose.imaging.window import cut_turned
 from facepose.live.tracks.matching import Candidate, matches
 from facepose.live.tracks.searching import Searcher
+from facepose.live.tracks.stillness import Snapshot
 from facepose.live.tracks.track import Track
 
 # For so many seconds a lost face is looked for in every frame, and after that at each search.
@@ -25,12 +26,15 @@ _SUDDEN = 0.1
 
 
 class Follower:
-    """`tracks` holds those that have not ended, oldest first."""
+    """`tracks` holds those that have not ended, oldest first.
 
-    def __init__(self, locator: Locator) -> None:
+    If `thrifty`, a face that has not changed since the network read it keeps its sighting.
+    """
+
+    def __init__(self, locator: Locator, thrifty: bool) -> None:
         self.tracks: list[Track] = []
         self._locator, self._least = locator, locator.thresholds
-        self._searcher = Searcher(locator)
+        self._searcher, self._thrifty = Searcher(locator), thrifty
 
     def update(self, pixels: Pixels, time: float, smallest: float, search_every: float) -> None:
         """Follow the tracks, and every so many seconds search for faces of `smallest` pixels."""
@@ -47,14 +51,20 @@ class Follower:
         self._searcher.hurry()
 
     def _followed(self, pixels: Pixels, tracks: Sequence[Track], time: float) -> list[Candidate]:
-        places = [
-            track.sighting if track.visible else track.sighting._replace(box=track.expected(time))
+        sightings: dict[Track, Sighting | None] = {
+            track: track.sighting
             for track in tracks
-        ]
-        sightings = self._locator.follow(pixels, places) if places else []
+            if track.visible and track.snapshot and track.snapshot.still_holds(pixels, time)
+        }
+        if changed := [track for track in tracks if track not in sightings]:
+            places = [
+                t.sighting if t.visible else t.sighting._replace(box=t.expected(time))
+                for t in changed
+            ]
+            sightings.update(zip(changed, self._locator.follow(pixels, places), strict=True))
         followed = [
             Candidate(sighting, track)
-            for track, sighting in zip(tracks, sightings, strict=True)
+            for track, sighting in sightings.items()
             if sighting and self._is_trusted(pixels, sighting, track, time)
         ]
         if len(followed) < 2:
@@ -81,7 +91,9 @@ class Follower:
         self, pixels: Pixels, time: float, smallest: float, followed: list[Candidate]
     ) -> list[Candidate]:
         known = [candidate.sighting.box for candidate in followed]
-        found = self._searcher.search(pixels, time, smallest, known)
+        # A lost face is taken back on less evidence than a new one needs.
+        needed = None if len(known) < len(self.tracks) else self._least.start_track
+        found = self._searcher.search(pixels, time, smallest, known, needed)
         # Each is judged as it will be in later frames, so that its angles do not jump.
         looks = self._locator.looks(pixels, [(face.box, face.pose) for face in found])
         return [
@@ -106,6 +118,8 @@ class Follower:
             track.visible = False
         for index, (sighting, origin) in enumerate(candidates):
             if owner := owners.get(index):
+                if self._thrifty and sighting is not owner.sighting:
+                    owner.snapshot = Snapshot(pixels, sighting.box, time)
                 owner.see(sighting, pixels, time, alone[index], plain)
                 owner.trusted = origin.trusted if origin else time
             elif sighting.evidence > self._least.start_track:
@@ -121,5 +135,7 @@ def _weakness(candidate: Candidate) -> tuple[bool, float]:
 def _simply_goes_on(sighting: Sighting, track: Track | None) -> bool:
     if not (track and track.visible and track.established):
         return False
+    if sighting is track.sighting:
+        return True
     change = cv2.norm(sighting.window, track.sighting.window, cv2.NORM_L1 | cv2.NORM_RELATIVE)
     return change < _SUDDEN

@@ -32,23 +32,28 @@ class Searcher:
         self._searched, self._until_whole = -math.inf, 0
 
     def search(
-        self, pixels: Pixels, time: float, smallest: float, known: Sequence[Box]
+        self,
+        pixels: Pixels,
+        time: float,
+        smallest: float,
+        known: Sequence[Box],
+        needed: float | None,
     ) -> list[Sighting]:
-        """Faces of `smallest` pixels or more, other than the `known` ones."""
+        """Faces of `smallest` pixels or more, other than the `known` ones, on `needed` evidence."""
         self._searched, before, whole = time, self._scene, not self._until_whole
         self._until_whole = (self._until_whole - 1) % _WHOLE_EVERY
         rows, columns = (math.ceil(_CELLS_IN_A_FACE * side / smallest) for side in pixels.shape[:2])
         shape = (rows, columns) if whole else (before.shape[0], before.shape[1])
         self._scene = sampled_mean(pixels, shape, halvings=1)
         if whole:
-            return self._locator.find(pixels, smallest=smallest, known=known)
+            return self._locator.find(pixels, needed, smallest, known=known)
         changed = _changed_part(before, self._scene, len(pixels) / len(before), known)
         if changed is None:
             return []
         # The change may be only the edge of a face, as when it comes out from behind another.
         reach = max([smallest, *(box.height for box in known)])
         within = Box.around(*changed.centre, changed.width + 2 * reach, changed.height + 2 * reach)
-        return self._locator.find(pixels, smallest=smallest, known=known, within=within)
+        return self._locator.find(pixels, needed, smallest, known=known, within=within)
 
 
 def _changed_part(before: Pixels, now: Pixels, cell: float, known: Sequence[Box]) -> Box | None:

@@ -5,6 +5,7 @@ import math
 from facepose.finding.sighting import Sighting
 from facepose.imaging.reading import Pixels
 from facepose.live.tracks.look import Look, View
+from facepose.live.tracks.stillness import Snapshot
 from facepose.results import Box
 
 # A find that has been seen for less than this many seconds may be a false one.
@@ -13,7 +14,7 @@ _ESTABLISHED_AFTER, _TIME_TO_ESTABLISH = 0.39, 1.0
 _KEPT = 4.0
 # Seconds over which each running mean forgets.
 _EVIDENCE_MEMORY, _VELOCITY_MEMORY, _HEIGHT_MEMORY = 0.5, 0.6, 20.0
-_REMEMBER_EVERY, _PLAIN_FOR = 0.3, 0.5  # seconds
+_REMEMBER_EVERY, _PLAIN_FOR = 0.4, 0.5  # seconds
 
 
 class Track:
@@ -26,6 +27,7 @@ class Track:
         self.first = self.sighting = sighting
         self.started = self.seen = self.trusted = time
         self.visible = True
+        self.snapshot: Snapshot | None = None
         self.seconds_seen = 0.0
         self.usual_height = sighting.box.height
         self._evidence, self._unclear = sighting.evidence, -math.inf
