@@ -54,8 +54,8 @@ class Locator:
         least = self.thresholds
         needed = least.find if least_evidence is None else least_evidence
         needed += least.extra_in_a_thumbnail * is_thumbnail(pixels)
-        search = Search(partial(self.looks, pixels), min(pixels.shape[:2]), least, needed)
-        faces = search.faces(self.finder.propose(pixels, least.propose, smallest, within), known)
+        search = Search(partial(self.looks, pixels), min(pixels.shape[:2]), least, needed, known)
+        faces = search.faces(self.finder.propose(pixels, least.propose, smallest, within))
         return sorted(faces, key=lambda face: -face.box.height)
 
     def follow(self, pixels: Pixels, faces: Sequence[Sighting]) -> list[Sighting | None]:

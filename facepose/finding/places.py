@@ -20,10 +20,6 @@ def overlapping(a: Box, b: Box) -> bool:
     return a.overlap(b) >= 0.5
 
 
-def part_of(box: Box, face: Box) -> bool:
-    return box.height < 1.5 * face.height and box.overlap(face) > 0.7
-
-
 class Places:
     """Boxes, of which a crowd has thousands, to ask others about."""
 

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, cast
 
 from facepose.finding import rotations
 from facepose.finding.finder import Proposal
-from facepose.finding.places import Places, overlapping, part_of, same_face, survivors
+from facepose.finding.places import Places, overlapping, same_face, survivors
 from facepose.finding.sighting import Sighting, movement
 from facepose.finding.thresholds import Thresholds
 from facepose.results import Box, Pose
@@ -18,7 +18,6 @@ Place = tuple[Box, Pose | None]
 _AFTER_ONE_LOOK, _AFTER_TWO_LOOKS = 5.0, 2.5
 _SETTLED = 0.04  # face heights: a window that is this close is not worth moving
 _USUAL_SIZE = 0.3  # of the picture's shorter side
-_ALIKE = 0.5  # doublings of size
 # Degrees. Turned again and again, a window would end up upright on a face that is upside down.
 _MOST_LEAN = 80
 
@@ -31,31 +30,36 @@ class _Candidate(NamedTuple):
 
 @dataclass(frozen=True)
 class Search:
-    """In one picture. `looks` takes places, and whether to look at their mirror images too."""
+    """In one picture. `looks` takes places, and whether to look at their mirror images too.
+
+    `company` holds the faces that are known to be there already.
+    """
 
     looks: Callable[[Sequence[Place], bool], list[Sighting]]
     shorter_side: int
     least: Thresholds
     needed: float
+    company: Sequence[Box] = ()
 
-    def faces(self, proposals: list[Proposal], known: Sequence[Box]) -> list[Sighting]:
-        """The faces, other than those `known`, among proposals that come best first.
+    def faces(self, proposals: list[Proposal]) -> list[Sighting]:
+        """The new faces among proposals that come best first.
 
-        The best proposal goes first, since most pictures show one face. The others need no look
-        if they are parts of it, or are weak and of another size.
+        The best few go ahead, since most pictures show one face. Once one is plain, the others
+        need no look where they lie on it, or are weak.
         """
-        proposals = _not_part_of(known, proposals)
-        faces = [] if known else self._judged(proposals[:1])
-        others = proposals if known else _not_part_of([f.box for f in faces], proposals[1:])
-        if company := [*known, *(face.box for face in faces)]:
-            strong = self.least.propose_beside_a_face
-            others = [p for p in others if p.logit > strong or _unlike(p.box, company) < _ALIKE]
-        faces = sorted(faces + self._judged(others), key=lambda face: -face.evidence)
-
-        company, extra = [*known, *(face.box for face in faces[:1])], self.least.extra_beside_a_face
-        faces = [f for f in faces if f.evidence > self.needed + extra * _unlike(f.box, company)]
-        apart = survivors([*known, *(face.box for face in faces)], overlapping)
-        return [faces[i - len(known)] for i in apart if i >= len(known)]
+        if self.company:
+            taken = Places(self.company)
+            free = [p for p in proposals if not taken.any(overlapping, p.box)]
+            faces = self._judged([p for p in free if p.logit > self._least_proposal(p.box)])
+            return _apart([face for face in faces if not taken.any(overlapping, face.box)])
+        faces = []
+        for first, last in ((0, 1), (1, 3), (3, len(proposals))):
+            faces = _apart(faces + self._judged(proposals[first:last]))
+            if faces and faces[0].evidence > self.least.plain:
+                break
+        beside = replace(self, company=[face.box for face in faces[:1]])
+        faces = [face for face in faces if face.evidence > beside._needed_at(face.box)]
+        return _apart(faces + beside.faces(proposals[last:])) if faces else []
 
     def _judged(self, proposals: list[Proposal]) -> list[Sighting]:
         """Each look places and turns the window for the next, until the answer is clear."""
@@ -64,7 +68,7 @@ class Search:
         seconds, clear, unclear = self._looks_again(hopeful), [], []
         for (first, logit, _), second in zip(hopeful, seconds, strict=True):
             candidate = self._weighed(second, logit)
-            margin = candidate.evidence - self.needed
+            margin = candidate.evidence - self._needed_at(second.box)
             if margin > _AFTER_TWO_LOOKS and movement(first, second) < _SETTLED:
                 clear.append(candidate)
             elif margin > -_AFTER_TWO_LOOKS:
@@ -74,13 +78,13 @@ class Search:
         return [
             look._replace(evidence=evidence)
             for look, _, evidence in clear
-            if evidence > self.needed and abs(rotations.lean(look.pose)) < _MOST_LEAN
+            if evidence > self._needed_at(look.box) and abs(rotations.lean(look.pose)) < _MOST_LEAN
         ]
 
     def _hopeful(self, looks: list[Sighting], logits: list[float]) -> list[_Candidate]:
         """Those that may yet be faces, and of several on one face the best."""
         weighed = map(self._weighed, looks, logits)
-        hopeful = [c for c in weighed if c.evidence > self.needed - _AFTER_ONE_LOOK]
+        hopeful = [c for c in weighed if c.evidence + _AFTER_ONE_LOOK > self._needed_at(c.look.box)]
         hopeful.sort(key=lambda candidate: -candidate.evidence)
         return [hopeful[i] for i in survivors([c.look.box for c in hopeful], same_face)]
 
@@ -93,18 +97,26 @@ class Search:
         evidence = look.evidence + self.least.finder_weight * finders_logit + size
         return _Candidate(look, finders_logit, evidence)
 
+    def _needed_at(self, box: Box) -> float:
+        return self.needed + self.least.extra_beside_a_face * self._unlike_company(box)
 
-def _not_part_of(faces: Sequence[Box], proposals: list[Proposal]) -> list[Proposal]:
-    places = Places(faces)
-    return [proposal for proposal in proposals if not places.any(part_of, proposal.box)]
+    def _least_proposal(self, box: Box) -> float:
+        alike, unlike = self.least.propose, self.least.propose_beside_a_face
+        return alike + (unlike - alike) * math.sqrt(self._unlike_company(box))
+
+    def _unlike_company(self, box: Box) -> float:
+        """From 0 for the size of one of the company, to 1 for half or double that of any.
+
+        People who are seen together are much of a size, and false finds are of any.
+        """
+        doublings = (abs(math.log2(box.height / other.height)) for other in self.company)
+        return min(min(doublings, default=0), 1)
 
 
-def _unlike(box: Box, company: list[Box]) -> float:
-    """From 0 for the size of one of the company, to 1 for half or double that of any.
-
-    People who are seen together are much of a size, and false finds are of any.
-    """
-    return min(1, *(abs(math.log2(box.height / other.height)) for other in company))
+def _apart(faces: list[Sighting]) -> list[Sighting]:
+    """Surest first, and of those that overlap only the surest."""
+    faces = sorted(faces, key=lambda face: -face.evidence)
+    return [faces[i] for i in survivors([face.box for face in faces], overlapping)]
 
 
 def _blended(last: Sighting, earlier: Sighting) -> Sighting:
