@@ -67,7 +67,7 @@ class EndlessExamples(ABC):
         heads = self._heads.take(int(is_head.sum()), rng)
         others, opaque = self._decoys.take(len(is_head) - len(heads), rng), blank(255)
         for i, kind in enumerate(rng.random(len(others))):
-            if kind < 0.76 and (mined := self.false_finds.draw(rng)) is not None:
+            if kind < 0.68 and (mined := self.false_finds.draw(rng)) is not None:
                 others[i] = Head(mined, opaque)
             elif kind > 0.97:
                 others[i] = Head(opaque, blank())

@@ -73,11 +73,11 @@ class HeadMaker:
         if rng.random() < 0.025:
             head = paint.headset(head, rng)
         cover = rarity * rng.random()
-        if cover < 0.14:
+        if cover < 0.17:
             head = paint.face_mask(head, self._texture(rng), rng)
-        elif cover < 0.19:
+        elif cover < 0.2:
             head = paint.obstacle(head, self._texture(rng), rng)
-        elif cover < (0.38 if abs(head.yaw) < 25 else 0.22):
+        elif cover < (0.52 if abs(head.yaw) < 20 else 0.23):
             head = paint.half_hidden(head, self._texture(rng), rng)
         return relief.hard_light(head, rng) if rng.random() < 0.24 else head
 
@@ -90,11 +90,13 @@ class HeadMaker:
             return paint.animal(self._furs[rng.integers(len(self._furs))], rng)
         if kind < 0.4:
             return self._dogs[rng.integers(len(self._dogs))]
-        if kind < 0.66:
+        if kind < 0.55:
+            return paint.cropped_head_from_behind(rng)
+        if kind < 0.72:
             level = Head(blank(), blank(), rng.normal(0, 10), rng.uniform(-20, 10))
             return paint.back_of_head(self._body_posed_like(level, rng), rng)
         head = self._faces(self._face_lottery.draw(rng))._replace(grey=self._texture(rng))
-        if kind < 0.76:  # a painted mask alone must not make a face
+        if kind < 0.77:  # a painted mask alone must not make a face
             head = paint.face_mask(head, self._texture(rng), rng)
         return self._surrounded(head, rng, with_head=rng.random() < 0.25)
 

@@ -40,6 +40,23 @@ def back_of_head(head: Head, rng: Generator) -> Head:
     return _with_hair(head._replace(grey=grey), mask, rng)
 
 
+def cropped_head_from_behind(rng: Generator) -> Head:
+    """Short hair down to the nape, with an ear on each side, on a neck and shoulders."""
+    shade, across, nape = rng.uniform((70, 0.32, 0.15), (190, 0.46, 0.5))
+    turn, ear = rng.normal(0, 0.04), rng.uniform(-0.05, 0.2)
+    flesh = oval(oval(blank(), 0, 0.5, 0.72 * across, 0.6), 0, 0, 0.95 * across, 0.5)
+    for side in (-1, 1):
+        oval(flesh, turn + side * across, ear, rng.uniform(0.04, 0.08), 0.13, 255, side * 12)
+    head = Head(blank(shade), blank()).behind(
+        _toned(_strands(0), shade, 0.2), cv2.blur(flesh, (2, 2))
+    )
+    coat = oval(blank(), 0, rng.uniform(1.1, 1.35), rng.uniform(0.8, 1.2), 0.55)
+    head = head.behind(blank(255 * rng.random() ** 2), cv2.blur(coat, (2, 2)))
+    mask = oval(blank(), 0, -0.22, across, rng.uniform(0.4, 0.52))
+    oval(mask, turn, nape - 0.4, rng.uniform(0.5, 0.9) * across, 0.4)
+    return _with_hair(head, mask, rng)
+
+
 def _with_hair(head: Head, mask: Plane, rng: Generator) -> Head:
     mask = cv2.blur(mask, (3, 3))
     level = rng.uniform(0.05, 0.4) if rng.random() < 0.65 else rng.uniform(0.4, 1.2)
