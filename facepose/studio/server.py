@@ -2,6 +2,7 @@
 
 import mimetypes
 import os
+import re
 import socket
 from contextlib import suppress
 from pathlib import Path
@@ -26,6 +27,8 @@ from facepose.studio.line import MAX_FRAME_BYTES, line
 USUAL_PORT = 9634
 # What a request of the wrong form raises, wherever its values are first used.
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError)
+# A message may end in advice for the command line, which is of no use on a page.
+_ADVICE = re.compile(r"[:;] [^:;]*(give the folder|(?<!\S)--[a-z])[^:;]*$")
 
 
 def create_app(model: Model) -> Starlette:
@@ -77,5 +80,6 @@ def serve(listener: socket.socket, model: Model) -> None:
 def _refusal(_: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return JSONResponse({"error": error.detail}, error.status_code)
-    words = str(error) if isinstance(error, FaceposeError) else f"Not a valid request: {error!r}"
-    return JSONResponse({"error": words}, 400)
+    if isinstance(error, FaceposeError):
+        return JSONResponse({"error": _ADVICE.sub("", str(error))}, 400)
+    return JSONResponse({"error": f"Not a valid request: {error!r}"}, 400)

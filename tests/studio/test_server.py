@@ -63,6 +63,14 @@ def test_a_closed_tabs_work_goes_only_to_a_browser_that_knows_its_key(address, o
     assert open_tab(f"&earlier={api.removeprefix('/api/')}")[1] == api
 
 
+def test_advice_for_the_command_line_does_not_reach_the_page(address, open_tab):
+    _, api = open_tab()
+    locked = bytearray(zipped(photos(left="left")))
+    locked[locked.index(b"PK\x01\x02") + 8] |= 1
+    refusal = json.loads(ask(address, f"{api}/examples?name=a.zip", locked)[1])
+    assert refusal == {"error": "a.zip: needs a password"}
+
+
 def test_bad_requests_get_a_reason(address, open_tab):
     socket, api = open_tab()
     assert ask(address, f"{api}/predict", b"", **{"Content-Length": str(10**9)})[0] == 413
