@@ -53,7 +53,7 @@ class Search:
             faces = self._judged([p for p in free if p.logit > self._least_proposal(p.box)])
             return _apart([face for face in faces if not taken.any(overlapping, face.box)])
         faces = []
-        for first, last in ((0, 1), (1, 3), (3, len(proposals))):
+        for first, last in ((0, 2), (2, 4), (4, len(proposals))):
             faces = _apart(faces + self._judged(proposals[first:last]))
             if faces and faces[0].evidence > self.least.plain:
                 break
@@ -82,11 +82,17 @@ class Search:
         ]
 
     def _hopeful(self, looks: list[Sighting], logits: list[float]) -> list[_Candidate]:
-        """Those that may yet be faces, and of several on one face the best."""
+        """Those that may yet be faces, less any that repeat a better one or lie on a plain one."""
         weighed = map(self._weighed, looks, logits)
         hopeful = [c for c in weighed if c.evidence + _AFTER_ONE_LOOK > self._needed_at(c.look.box)]
         hopeful.sort(key=lambda candidate: -candidate.evidence)
-        return [hopeful[i] for i in survivors([c.look.box for c in hopeful], same_face)]
+        kept, seen, plain = [], Places(), Places()
+        for candidate in hopeful:
+            box = candidate.look.box
+            if not (seen.any(same_face, box) or plain.any(overlapping, box)):
+                kept.append(candidate)
+                (plain if candidate.evidence > self.least.plain else seen).add(box)
+        return kept
 
     def _looks_again(self, candidates: list[_Candidate]) -> list[Sighting]:
         return self.looks([(c.look.box, c.look.pose) for c in candidates], True)
