@@ -17,6 +17,7 @@ from facepose.inference.model import Model
 
 # A layer of six inputs needs far larger steps than one of hundreds.
 RATE_FACTOR = 50
+_SHARPENING = 2  # It learned to doubt from `Blurred` rotations, and will be given clear ones.
 _LEAST_APART = 15.0  # degrees; people differ by less in how they sit
 _LEAST_EXPLAINED = 0.85  # of every class
 
@@ -52,8 +53,9 @@ def on_top_of_rotation(start: Model, head: Head) -> nn.Network:
 
 
 def merged(network: nn.Network) -> nn.Network:
-    """`on_top_of_rotation`'s last two layers as one, which computes the same."""
-    (w, bias), (top_w, top_bias) = network.parameters[-2:]
+    """`on_top_of_rotation`'s last two layers as one, which gives the same answers more surely."""
+    w, bias = network.parameters[-2]
+    top_w, top_bias = (_SHARPENING * parameter for parameter in network.parameters[-1])
     weights = [network.part(0, -2).weights, (w @ top_w).ravel(), bias @ top_w + top_bias]
     layers = [*network.layers[:-2], network.layers[-1]]
     return nn.Network(network.input_shape, layers, np.concatenate(weights))
@@ -76,4 +78,4 @@ class Blurred:
         self, indices: NDArray[np.intp], rng: np.random.Generator
     ) -> tuple[nn.Array, nn.Array]:
         vectors, targets = self.examples.take(indices, rng)
-        return vectors + self.gap / 4 * rng.standard_normal(vectors.shape, np.float32), targets
+        return vectors + self.gap / 3 * rng.standard_normal(vectors.shape, np.float32), targets
