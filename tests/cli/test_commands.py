@@ -67,7 +67,7 @@ def test_predict_expands_patterns_and_names_videos(command, tmp_path):
 
 
 def test_smallest_chooses_which_faces_are_looked_for(command, tmp_path):
-    save(room((looking("left", size=(80, 60)), 300, 200), size=(960, 720)), tmp_path / "far.png")
+    save(room((looking("left", size=(80, 60)), 300, 200), size=(2400, 1800)), tmp_path / "far.png")
     assert command("predict", "far.png").stdout == "far.png: no face\n"
     assert command("predict", "far.png", "--smallest", 24).stdout.startswith("far.png: left")
 
