@@ -25,7 +25,7 @@ def several(path: str) -> dict[str, Timing]:
         timed_frames = ((frame, i / 30) for i, frame in enumerate(frames[:count]))
         return {row.person for row in facepose.track(timed_frames, model)}
 
-    assert len(people(30)) == tasks.faces_in(path)
+    assert len(people(60)) == tasks.faces_in(path)
     return {"": timed(lambda: people(len(frames)), len(frames))}
 
 
