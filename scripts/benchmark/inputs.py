@@ -27,7 +27,7 @@ def make_inputs(data: Path, folder: Path) -> None:
     np.save(folder / "640.npy", small)
     np.save(folder / "1920.npy", _frames(clip, (1920, 1080)))
     for faces, rows in ((2, 1), (4, 2)):  # the same person, at other moments of the clip
-        tiles = [np.array(small[40 * number :][:150]) for number in range(faces)]
+        tiles = [np.array(small[30 * number :][:150]) for number in range(faces)]
         across = [np.concatenate(tiles[row::rows], axis=2) for row in range(rows)]
         np.save(folder / f"{faces} faces.npy", np.concatenate(across, axis=1))
     (folder / "720p").mkdir()
