@@ -18,7 +18,7 @@ def turned(pixels, clockwise):
 
 def test_all_of_eighty_faces_are_found(webcam):
     one = looking("straight", size=(100, 140))
-    assert len(webcam.predict(np.tile(one, (4, 20)))) == 80
+    assert len(webcam.predict(np.tile(one, (4, 20)), smallest=40)) == 80
 
 
 def test_small_faces_are_found_in_a_large_picture_unless_only_large_ones_are_wanted(webcam):
