@@ -32,7 +32,7 @@ def is_thumbnail(pixels: Pixels) -> bool:
 def usual_smallest(shorter_side: float) -> float:
     """The height of the smallest face that is looked for, unless the user says otherwise."""
     # Under 16 pixels a face is a guess, unless the picture is itself a thumbnail of one.
-    in_small_pictures = max(shorter_side / 10, 11 if shorter_side < 48 else 16)
+    in_small_pictures = max(shorter_side / 10, 8 if shorter_side < 48 else 16)
     return min(in_small_pictures, max(48, shorter_side / 25))
 
 

@@ -16,8 +16,9 @@ Place = tuple[Box, Pose | None]
 
 # How far the evidence may yet change with a better window, after the first look and the second.
 _AFTER_ONE_LOOK, _AFTER_TWO_LOOKS = 5.0, 2.5
-_SETTLED = 0.04  # face heights: a window that is this close is not worth moving
+_SETTLED = 0.08  # face heights: a window that is this close is not worth moving
 _USUAL_SIZE = 0.3  # of the picture's shorter side
+_BOWED = -22  # degrees of pitch
 # Degrees. Turned again and again, a window would end up upright on a face that is upside down.
 _MOST_LEAN = 80
 
@@ -100,11 +101,15 @@ class Search:
     def _weighed(self, look: Sighting, finders_logit: float) -> _Candidate:
         # There are more places for a small face than a large one, so more chances to be fooled.
         size = min(math.log(look.box.height / self.shorter_side / _USUAL_SIZE), 0.5)
-        evidence = look.evidence + self.least.finder_weight * finders_logit + size
+        # A head bowed far down is rare and mostly hair, and so is like one seen from behind.
+        bowed = min(max(_BOWED - cast(Pose, look.pose).pitch, 0) / 3, 3)
+        evidence = look.evidence + self.least.finder_weight * finders_logit + size - bowed
         return _Candidate(look, finders_logit, evidence)
 
     def _needed_at(self, box: Box) -> float:
-        return self.needed + self.least.extra_beside_a_face * self._unlike_company(box)
+        clinging = any(map(box.overlap, self.company))  # as a neck or an ear would be
+        suspicion = 1 if clinging else self._unlike_company(box)
+        return self.needed + self.least.extra_beside_a_face * suspicion
 
     def _least_proposal(self, box: Box) -> float:
         alike, unlike = self.least.propose, self.least.propose_beside_a_face
