@@ -19,21 +19,21 @@ from scripts.webcam.train import trained
 PEOPLE = tuple(f"{word}{number:02}" for word in ("", "Person") for number in range(1, 13))
 # Chosen with `python -m scripts.webcam.tune`.
 THRESHOLDS = Thresholds(
-    find=2.3,
-    finder_weight=0.4,
-    propose=-1.6,
-    propose_beside_a_face=-0.3,
+    find=2.0,
+    finder_weight=0.6,
+    propose=-3.2,
+    propose_beside_a_face=0.0,
     extra_beside_a_face=2.5,
     extra_in_a_thumbnail=-1.0,
     follow=-1.0,
     follow_profile=-3.0,
-    start_track=4.0,
+    start_track=3.6,
     doubtful=2.0,
-    confirm=-1.0,
+    confirm=0.0,
     plain=3.5,
 )
 # At rest people keep within about 12° of yaw and 10° of pitch. A deliberate turn is 20° or more.
-BOUNDARIES = Boundaries(turn=16, up=14, down=14, rest=-3)
+BOUNDARIES = Boundaries(turn=18, up=14, down=14, rest=-3)
 
 
 def packed(work: Path) -> Model:
