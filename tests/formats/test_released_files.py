@@ -1,6 +1,7 @@
 """The files in fixtures/ were saved by a release, with its answers. Never make them again."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -42,3 +43,17 @@ def test_a_saved_copy_of_the_format_1_webcam_finds_faces_with_its_own_networks(t
             assert (face.direction, face.roll) == (old["direction"], None)
             assert face.pose.pitch_first()[:2] == pytest.approx((old["yaw"], old["pitch"]), abs=3)
             assert face.box == pytest.approx(old["box"], abs=3)
+
+
+def test_format_2_still_opens_whole():
+    expected = json.loads((FIXTURES / "answers-format-2.json").read_text())
+    model, angles = (facepose.load(FIXTURES / f"{n}-format-2.npz") for n in ("model", "angles"))
+    picture = head(-48, 0, size=(64, 60))
+    assert model.predict(picture)[0].scores == pytest.approx(expected["model"], abs=1e-3)
+    assert list(angles.predict(picture)[0].pose) == pytest.approx(expected["angles"], abs=0.05)
+    assert [len(scores) for scores in (model.history, *model.watched.values())] == [40, 40]
+    assert list(model.snapshots) == [1, 40]
+    trained = facepose.drawn_heads(8, 8)
+    brighter = [replace(e, picture=e.picture.clip(0, 254) + 1) for e in trained.examples]
+    assert len(facepose.evaluate(model, facepose.Dataset.of("x", brighter)).trained_on) == 64
+    assert len(facepose.evaluate(model, facepose.drawn_heads(2, 4, seed=1)).chose_weights) == 8
