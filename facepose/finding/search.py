@@ -59,7 +59,7 @@ class Search:
             if faces and faces[0].evidence > self.least.plain:
                 break
         beside = replace(self, company=[face.box for face in faces[:1]])
-        faces = [face for face in faces if face.evidence > beside._needed_at(face.box)]
+        faces[1:] = [face for face in faces[1:] if face.evidence > beside._needed_at(face.box)]
         return _apart(faces + beside.faces(proposals[last:])) if faces else []
 
     def _judged(self, proposals: list[Proposal]) -> list[Sighting]:
