@@ -67,9 +67,15 @@ class FeatureExamples:
     Those layers cost far more than the rest, so a small set goes through them only a few times.
     """
 
-    def __init__(self, examples: nn.Examples, frozen: nn.Network, seed: int) -> None:
+    def __init__(
+        self,
+        examples: nn.Examples,
+        frozen: nn.Network,
+        seed: int,
+        most_copies: int = _LEAST_FEATURES,
+    ) -> None:
         self._examples, self._frozen = examples, frozen
-        self._copies = _LEAST_FEATURES // len(examples)
+        self._copies = min(_LEAST_FEATURES // len(examples), most_copies)
         if self._copies:
             order = np.tile(np.arange(len(examples)), self._copies)
             self._kept = nn.FixedExamples(*self._fresh(order, np.random.default_rng(seed)))

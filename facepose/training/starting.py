@@ -35,14 +35,19 @@ class Start(NamedTuple):
 
 def starting_point(plan: Plan, framed: Framed, seed: int) -> Start:
     recipe, head, model = plan.recipe, plan.head, plan.start
-    windows: nn.Examples = WindowExamples(framed, head, recipe)
     by_pose = recipe.poses_first and not recipe.slopes
     if model and by_pose and (gap := pose_classes.pose_gap(framed, model)):
         _log.info("The classes are head poses, so they are learned from the angles alone.")
+        # Blurring the rotations takes the place of augmenting the windows.
+        rate = recipe.rate * pose_classes.RATE_FACTOR
+        recipe = replace(recipe, rate=rate, decay=0, augmentation=None)
         stacked = pose_classes.on_top_of_rotation(model, head)
-        turns = pose_classes.Blurred(FeatureExamples(windows, stacked.part(0, -1), seed), gap)
-        quicker = replace(recipe, rate=recipe.rate * pose_classes.RATE_FACTOR, decay=0)
-        return Start(stacked.part(-1), turns, quicker, lambda: pose_classes.merged(stacked))
+        turns = FeatureExamples(
+            WindowExamples(framed, head, recipe), stacked.part(0, -1), seed, most_copies=4
+        )
+        blurred = pose_classes.Blurred(turns, gap)
+        return Start(stacked.part(-1), blurred, recipe, lambda: pose_classes.merged(stacked))
+    windows: nn.Examples = WindowExamples(framed, head, recipe)
     network = borrowed_network(model, head, seed) if model else new_network(recipe, head, seed)
     rng = np.random.default_rng(seed)
     sample = windows.take(rng.integers(len(windows), size=_FOLDING_SAMPLE), rng)[0]
