@@ -8,6 +8,7 @@ import csv
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 
 import facepose
 from facepose import Dataset, Example, Model
@@ -59,6 +60,13 @@ def _dataset(name: str, listed: Iterable[cases.Case]) -> Dataset:
     return Dataset.of(name, (Example(c.name, c.direction or "", None, c.pixels) for c in plain))
 
 
+def _shares(evaluation: facepose.Evaluation) -> str:
+    """The share right, and in brackets the mean of each class's share."""
+    by_class = evaluation.tally(lambda answer: answer.truth).values()
+    mean = fmean(right / count for right, count in by_class)
+    return f"{100 * evaluation.accuracy:.1f} % ({100 * mean:.0f})"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("public", type=Path, help="the folder that data/README.md describes")
@@ -71,7 +79,7 @@ def main() -> None:
         framing = replace(model.preparation, contrast=False)
         if framing not in framed:
             framed[framing] = [frame_dataset(data, model.framer) for data in places]
-        shares = (f"{100 * score(model, [one]).accuracy:.1f} %" for one in framed[framing])
+        shares = (_shares(score(model, [one])) for one in framed[framing])
         print(f"| {name} |", " | ".join(shares), "|", flush=True)
 
 
