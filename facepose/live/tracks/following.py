@@ -23,6 +23,7 @@ _JUST_LOST = 0.6
 _DOUBT_FOR = 0.25
 # Windows of one face in successive frames seldom differ by this share, unless it turns quickly.
 _SUDDEN = 0.1
+_FAR_TOO_SMALL = 0.6  # of the smallest face that was asked for. The finder may see these too.
 
 
 class Follower:
@@ -94,6 +95,7 @@ class Follower:
         # A lost face is taken back on less evidence than a new one needs.
         needed = None if len(known) < len(self.tracks) else self._least.start_track
         found = self._searcher.search(pixels, time, smallest, known, needed)
+        found = [face for face in found if face.box.height > _FAR_TOO_SMALL * smallest]
         # Each is judged as it will be in later frames, so that its angles do not jump.
         looks = self._locator.looks(pixels, [(face.box, face.pose) for face in found])
         return [
