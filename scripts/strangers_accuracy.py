@@ -5,6 +5,7 @@ python -m scripts.strangers_accuracy PUBLIC
 
 import argparse
 import csv
+import random
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +19,7 @@ from scripts.webcam import cases, sources
 
 RECIPES: dict[str, Callable[[Dataset], Model]] = {
     "No options (from `webcam`)": facepose.train,
-    "The same, with nothing learned": lambda data: facepose.train(data, rate=1e-12, epochs=1),
+    "The same, on shuffled labels": lambda data: facepose.train(_shuffled(data)),
     "`--recipe standard`": lambda data: facepose.train(data, "standard"),
     "`--recipe textbook`, with `--anyway`": lambda data: facepose.train(data, "textbook"),
 }
@@ -58,6 +59,12 @@ def _dataset(name: str, listed: Iterable[cases.Case]) -> Dataset:
     """The plain cases of the directions that CMU has."""
     plain = (case for case in listed if case.direction in _CMU_CLASSES)
     return Dataset.of(name, (Example(c.name, c.direction or "", None, c.pixels) for c in plain))
+
+
+def _shuffled(data: Dataset) -> Dataset:
+    labels = random.Random(0).sample([example.label for example in data.examples], len(data))
+    pairs = zip(data.examples, labels, strict=True)
+    return Dataset.of(data.name, (replace(example, label=label) for example, label in pairs))
 
 
 def _shares(evaluation: facepose.Evaluation) -> str:

@@ -4,6 +4,7 @@ Its hidden units also see hair, walls and light. Trained on those, a few people 
 it cues that do not hold for strangers, while its angles hold for anyone.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +19,7 @@ from facepose.inference.model import Model
 # A layer of six inputs needs far larger steps than one of hundreds.
 RATE_FACTOR = 50
 _SHARPENING = 2  # It learned to doubt from `Blurred` rotations, and will be given clear ones.
+_LEAST_IN_AN_EPOCH = 64
 _LEAST_APART = 15.0  # degrees; people differ by less in how they sit
 _LEAST_EXPLAINED = 0.85  # of every class
 
@@ -72,10 +74,11 @@ class Blurred:
     gap: float
 
     def __len__(self) -> int:
-        return len(self.examples)
+        """A small set is repeated, or the noise of its few examples would steer each update."""
+        return len(self.examples) * math.ceil(_LEAST_IN_AN_EPOCH / len(self.examples))
 
     def take(
         self, indices: NDArray[np.intp], rng: np.random.Generator
     ) -> tuple[nn.Array, nn.Array]:
-        vectors, targets = self.examples.take(indices, rng)
+        vectors, targets = self.examples.take(indices % len(self.examples), rng)
         return vectors + self.gap / 3 * rng.standard_normal(vectors.shape, np.float32), targets

@@ -1,4 +1,4 @@
-"""MediaPipe Face Mesh at its fastest settings: no more faces than there are, no iris, and no angles worked out."""
+"""MediaPipe Face Mesh at its fastest: no spare faces, no iris, and no angles worked out."""
 
 import sys
 from pathlib import Path
