@@ -1,5 +1,6 @@
 """Who is who in `track`, and what is added up for each, from scripted sightings."""
 
+import gc
 import math
 import tracemalloc
 from collections import defaultdict
@@ -156,6 +157,8 @@ def test_memory_is_flat_as_people_come_and_go(webcam):
     used = {}
     tracemalloc.start()
     for row in track(stage.frames(130, rate=4), stage.model):
+        if row.person in (4, 22):
+            gc.collect()  # When the collector happens to run is no part of this.
         used[row.person] = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert used[22] - used[4] < 30_000  # A track alone holds more than 4,000 bytes.

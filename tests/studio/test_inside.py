@@ -17,7 +17,7 @@ def whole_pictures(tmp_path_factory):
     """The file of a model that looks for no face, and whose validation chose epoch 4 of 10."""
     examples = [facepose.Example(way, way, None, looking(way)) for way in ("left", "right")]
     data = facepose.Dataset.of("two", examples)
-    model = facepose.train(data, "textbook", epochs=10, snapshots=[1, 5, 10])
+    model = facepose.train(data, "textbook", epochs=10, rate=2, snapshots=[1, 5, 10])
     history = tuple(Epoch(number, 0.1, abs(number - 4)) for number in range(1, 11))
     replace(model, history=history).save(path := tmp_path_factory.mktemp("model") / "whole.npz")
     return {path.name: path.read_bytes()}

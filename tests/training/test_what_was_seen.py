@@ -27,7 +27,7 @@ def as_jpeg(example):
     return content.getvalue()
 
 
-def test_by_default_faces_are_learned_from_webcam_even_under_new_names(webcam):
+def test_by_default_faces_are_learned_from_webcam_even_under_new_names(webcam, monkeypatch):
     def photos(people):
         return Dataset.of(
             f"people {people}",
@@ -42,9 +42,10 @@ def test_by_default_faces_are_learned_from_webcam_even_under_new_names(webcam):
     model = train(data, budget=1500)
     assert model.network.layers[:-1] == webcam.network.layers[:-1]
     assert evaluate(model, strangers).accuracy > 0.9
-    assert evaluate(train(data, rate=1e-12, epochs=1), strangers).accuracy < 0.75
     assert len(train(data, hidden=5, epochs=1).network.layers) == 2
     assert len(train(data, "standard", epochs=1).network.layers) == 2
+    monkeypatch.setattr("facepose.nn.Adam.step", lambda *_: None)
+    assert evaluate(train(data, epochs=1), strangers).accuracy < 0.4
 
 
 @pytest.mark.parametrize("side", [32, 64])
