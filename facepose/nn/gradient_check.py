@@ -1,5 +1,7 @@
 """Checking backpropagation against finite differences, which need only the forward pass."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Sequence
 

@@ -1,5 +1,7 @@
 """Training by search: the error over the whole set, as a function of the flat weight vector."""
 
+from __future__ import annotations
+
 import contextlib
 import math
 from collections.abc import Callable

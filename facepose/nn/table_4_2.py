@@ -5,6 +5,8 @@ The book's δ is −∂E/∂net, and its updates are added. `delta` in our layer
 E, with the opposite sign, and our optimisers subtract. Our layers also keep w transposed.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 
 import numpy as np
