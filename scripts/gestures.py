@@ -112,7 +112,8 @@ def score(new_reader: Reader, clips: list[Clip]) -> tuple[float, float]:
 def with_a_direction(hold: float, rng: np.random.Generator) -> float:
     """The share of the simulated gestures that reach past a boundary which fire a direction."""
     boundaries = cast(Boundaries, facepose.load().head.boundaries).calibrated()
-    box, window, fired = Box(0, 0, 1, 1), np.zeros((1, 1), np.uint8), []
+    box, window = Box(0, 0, 1, 1), np.zeros((1, 1), np.uint8)
+    fired: list[bool] = []
     while len(fired) < 400:
         reader, steadier, events, answers = gestures.GestureReader(), Steadier(hold), [], set()
         for step, pose in enumerate(starmap(Pose, head_motion.lone_gesture(30, rng).tolist())):

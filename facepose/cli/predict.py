@@ -65,7 +65,7 @@ def _files(given: str) -> Iterator[str]:
         pictures, videos = folder_contents(path) if os.path.isdir(path) else ([], [])  # noqa: PTH112
         for video in videos:
             note(f"Left out {video}: {_IS_A_VIDEO}")
-        yield from map(str, pictures or [path])
+        yield from map(str, pictures) if pictures else [path]
 
 
 def _copy_names(files: list[str], folder: Path) -> dict[int, Path]:
