@@ -44,7 +44,17 @@ def _camera(folder: Path) -> Iterator[str]:
 
 @contextmanager
 def _screen() -> Iterator[str]:
-    line = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp"]
+    line = [
+        "Xvfb",
+        "-noreset",
+        "-displayfd",
+        "1",
+        "-screen",
+        "0",
+        "1920x1080x24",
+        "-nolisten",
+        "tcp",
+    ]
     with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout

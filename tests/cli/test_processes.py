@@ -121,7 +121,17 @@ def display():
         pytest.skip("needs Xvfb and xdotool")
     if not any(kit in cv2.getBuildInformation() for kit in ("QT5", "QT6", "GTK3")):
         pytest.skip("needs a build of OpenCV that has windows")
-    line = ["Xvfb", "-displayfd", "1", "-screen", "0", "1000x800x24", "-nolisten", "tcp"]
+    line = [
+        "Xvfb",
+        "-noreset",
+        "-displayfd",
+        "1",
+        "-screen",
+        "0",
+        "1000x800x24",
+        "-nolisten",
+        "tcp",
+    ]
     with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
         yield f":{server.stdout.readline().strip()}"
         server.terminate()
