@@ -17,9 +17,9 @@ def people_seen(provenance: Provenance, scored: Sequence[Framed]) -> bool | None
     known = bool(trained) and "" not in trained
     for framed in scored:
         asked = {class_key(shown.example.person or "") for shown in framed.shown}
-        same_source = framed.source in provenance.sources
         both = (trained & asked) - {""}
-        if any(same_source or not _NUMBERED.fullmatch(name) for name in both):
+        same_person = not framed.sources.isdisjoint(provenance.sources)
+        if same_person or not all(map(_NUMBERED.fullmatch, both)):
             return True
         known = known and not both and "" not in asked
     return False if known else None

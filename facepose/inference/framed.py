@@ -15,6 +15,7 @@ from facepose.imaging.reading import Picture, Pixels, read_picture
 from facepose.inference import marks
 from facepose.inference.framing import SHORTER_SIDE, Framer
 from facepose.inference.provenance import Marks
+from facepose.labels import class_key
 from facepose.parallel import in_order
 from facepose.results import INPUT_SHAPE, Box
 
@@ -68,9 +69,11 @@ class Framed:
         )
 
     @property
-    def source(self) -> str:
-        """The same for the parts of one data set."""
-        return marks.source(os.path.realpath(self.dataset.name))
+    def sources(self) -> set[str]:
+        """A mark for each person, which is the same only in the parts of one data set."""
+        place = os.path.realpath(self.dataset.name)
+        people = {class_key(s.example.person) for s in self.shown if s.example.person}
+        return {marks.source(f"{place}\n{person}") for person in people}
 
     def only(self, examples: Iterable[Example]) -> "Framed":
         chosen = set(map(id, examples))

@@ -52,7 +52,7 @@ def _random_signs() -> Array:
 
 
 def source(name: str) -> str:
-    """Stands for where a data set lies, without telling."""
+    """Stands for a name that holds a path, without telling it."""
     return hashlib.blake2b(name.encode(errors="replace"), digest_size=8).hexdigest()
 
 

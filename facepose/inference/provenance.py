@@ -21,8 +21,8 @@ class Marks:
 
 @dataclass(frozen=True)
 class Provenance:
-    """`people` includes "" if some examples named nobody. `sources` are hashes of where the data
-    sets lay. `validated` marks the pictures that chose the weights. `target` is the label that was
+    """`people` includes "" if some examples named nobody. `sources` tie each to the data set
+    that named them. `validated` marks the pictures that chose the weights. `target` is the label that was
     read from the data. A model that is `cmu_only` has seen nothing but whole CMU pictures."""
 
     people: tuple[str, ...] = ()

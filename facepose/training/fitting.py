@@ -145,7 +145,7 @@ def _usual_snapshots(epochs: int, network: nn.Network) -> set[int]:
 def _provenance(framed: Framed, held: Sequence[Framed], plan: Plan) -> Provenance:
     earlier, data = plan.start.provenance if plan.start else Provenance(), framed.dataset
     people = {shown.example.person or "" for one in (framed, *held) for shown in one.usable}
-    sources = {one.source for one in (framed, *held)}
+    sources = {source for one in (framed, *held) for source in one.sources}
     validated = earlier.validated
     for one in held:
         validated |= one.marks

@@ -137,6 +137,12 @@ def test_numbers_name_people_only_within_one_data_set(heads, strangers, form):
     assert evaluate(model, numbered(strangers, "one")).people_seen is True
 
 
+def test_numbered_strangers_are_not_taken_for_the_people_that_webcam_saw():
+    photos = (Example(w, w, f"{p:02}", looking(w, person=p)) for p in (1, 2) for w in WAYS)
+    evaluation = facepose.crossvalidate(Dataset.of("x", photos), folds=2, epochs=5)
+    assert evaluation.people_seen is None
+
+
 def test_a_model_records_its_target(command, tmp_path):
     for person, name in enumerate(("ann", "bo", "cy")):
         for way in ("left", "straight"):
