@@ -7,7 +7,6 @@ _SETTING = re.compile(r"[?/&;_][^?/&;_@:]*=")
 
 # Packages that are installed under one name and imported under another.
 _PACKAGES = {
-    "charset_normalizer": "charset-normalizer",
     "cv2": "opencv-python",
     "PIL": "pillow",
     "pillow_heif": "pillow-heif",

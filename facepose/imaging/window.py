@@ -7,8 +7,7 @@ import cv2
 import numpy as np
 
 from facepose.imaging.reading import Pixels
-from facepose.results import INPUT_SHAPE as INPUT_SHAPE
-from facepose.results import Box as Box
+from facepose.results import INPUT_SHAPE, Box
 
 # Red and blue weigh the same, so RGB and BGR pictures give the same grey.
 # OpenCV applies a square matrix several times faster than a single row.

@@ -13,8 +13,8 @@ from facepose.finding.pose_codes import POSE_CODES, ROTATION, PoseCode, both_way
 from facepose.finding.sighting import Sighting
 from facepose.inference.angles_in_onnx import AngleGraph
 from facepose.inference.directions import Boundaries
-from facepose.inference.heads import Forward, Head, Node
-from facepose.nn import Array
+from facepose.inference.heads import Forward, Head
+from facepose.nn import Array, Node
 from facepose.results import DIRECTIONS, Face, Pose
 
 

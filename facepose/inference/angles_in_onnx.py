@@ -8,7 +8,7 @@ import numpy as np
 from facepose.finding.locator import PLACE_OUTPUTS
 from facepose.finding.pose_codes import DEGREES, ROTATION, PoseCode
 from facepose.inference.directions import Boundaries
-from facepose.inference.heads import Node
+from facepose.nn import Node
 from facepose.results import DIRECTIONS, INPUT_SHAPE, Pose
 
 _PER_RADIAN = math.degrees(1)

@@ -11,12 +11,10 @@ from facepose import nn
 from facepose.finding.sighting import Sighting
 from facepose.inference.directions import Boundaries, face_from_logits
 from facepose.labels import mirror_twins
-from facepose.nn import Array
+from facepose.nn import Array, Node
 from facepose.results import Face, Pose
 
 Forward = Callable[[Array], Array]  # a network's forward pass
-# Adds a node to an ONNX graph, given its operator and inputs, and returns its output's name.
-Node = Callable[..., str]
 
 
 class Head(ABC):

@@ -21,9 +21,9 @@ class Marks:
 
 @dataclass(frozen=True)
 class Provenance:
-    """`people` includes "" if some examples named nobody. `sources` tie each to the data set
-    that named them. `validated` marks the pictures that chose the weights. `target` is the label that was
-    read from the data. A model that is `cmu_only` has seen nothing but whole CMU pictures."""
+    """`people` includes "" if some examples named nobody, and `sources` tie each to the data set
+    that named them. `validated` marks the pictures that chose the weights. `target` is the label
+    that was read from the data. A `cmu_only` model has seen nothing but whole CMU pictures."""
 
     people: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()

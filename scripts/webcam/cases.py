@@ -8,6 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from facepose.datasets import plain_direction
 from facepose.imaging.reading import Pixels
 from facepose.imaging.window import cut, cut_turned
 from facepose.results import NO_FACE, Box, Pose
@@ -25,19 +26,10 @@ class Case(NamedTuple):
     box: Box | None = None  # where it matters which face is meant
 
 
-def plain_direction(yaw: float, pitch: float) -> str | None:
-    """The direction, where anyone would call it the same."""
-    if abs(yaw) < 12 and abs(pitch) < 9:
-        return "straight"
-    if abs(yaw) > 35 and abs(pitch) < 20:
-        return "right" if yaw > 0 else "left"
-    if abs(pitch) > 25 and abs(yaw) < 15:
-        return "up" if pitch > 0 else "down"
-    return None
-
-
 def as_it_is(photo: Photo) -> Case:
-    return Case(photo.name, photo.pixels, plain_direction(*photo.pose[:2]), photo.pose, photo.box)
+    return Case(
+        photo.name, photo.pixels, plain_direction(photo.pose) or None, photo.pose, photo.box
+    )
 
 
 def in_the_wild(faces: list[Photo], backgrounds: list[Pixels]) -> Iterator[Case]:
