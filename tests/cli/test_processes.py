@@ -138,13 +138,24 @@ def display():
 
 
 def test_the_real_window_shows_calibrates_and_quits(spawn, tmp_path, display):
+    def xdotool(words):
+        subprocess.run(
+            ["xdotool", *words.split()], env=os.environ | {"DISPLAY": display}, check=True
+        )
+
     def press(key):
-        line = ["xdotool", "mousemove", "300", "300", "click", "1", "sleep", "0.3", "key", key]
-        subprocess.run(line, env=os.environ | {"DISPLAY": display}, check=True)
+        xdotool(f"mousemove 300 300 click 1 sleep 0.3 key {key}")
 
     process = spawn("live", film(tmp_path / "a.avi", ["left"], 90, 10), "--json", display=display)
     read_until(process.stdout, '"frame": 10,')
-    assert (np.asarray(ImageGrab.grab(xdisplay=display)) == ACCENT).all(axis=2).sum() > 300
+    for frame in range(15, 150, 5):
+        box_pixels = (np.asarray(ImageGrab.grab(xdisplay=display)) == ACCENT).all(axis=2).sum()
+        if box_pixels > 300:
+            break
+        # Under load, Qt may miss a window's first exposure, and paint nothing until the next.
+        xdotool("search --name ^facepose$ windowunmap sleep 0.1 windowmap")
+        read_until(process.stdout, f'"frame": {frame},')
+    assert box_pixels > 300
     press("c")
     read_until(process.stdout, '"direction": "straight"')
     press("q")
