@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from facepose.errors import missing_library
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # before any test imports ONNX Runtime
 try:
     import facepose.imaging.window
 except ImportError as error:
