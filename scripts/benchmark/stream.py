@@ -11,6 +11,7 @@ from threading import Thread
 from time import monotonic, sleep
 
 from scripts.benchmark.processes import Command, usual_environment
+from scripts.virtual_screen import virtual_screen
 
 ADDRESS = "ADDRESS"  # stands for the camera's in a command
 _RATE, _SETTLING, _SECONDS = 30, 3, 6
@@ -42,27 +43,6 @@ def _camera(folder: Path) -> Iterator[str]:
         server.shutdown()
 
 
-@contextmanager
-def _screen() -> Iterator[str]:
-    line = [
-        "Xvfb",
-        "-noreset",
-        "-displayfd",
-        "1",
-        "-screen",
-        "0",
-        "1920x1080x24",
-        "-nolisten",
-        "tcp",
-    ]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            assert server.stdout
-            yield f":{server.stdout.readline().strip()}"
-        finally:
-            server.terminate()
-
-
 def _processor_seconds(process: int) -> float:
     """With those of the processes that it started."""
     ticks = 0
@@ -76,7 +56,7 @@ def _processor_seconds(process: int) -> float:
 
 def share_of_a_core(command: Command, frames: Path) -> float:
     """In per cent, once the program has settled."""
-    with _camera(frames) as address, _screen() as display:
+    with _camera(frames) as address, virtual_screen(1920, 1080) as display:
         line = [address if word == ADDRESS else word for word in command]
         environment, quiet = usual_environment() | {"DISPLAY": display}, subprocess.DEVNULL
         with subprocess.Popen(line, stdout=quiet, stderr=quiet, env=environment) as process:

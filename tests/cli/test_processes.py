@@ -13,6 +13,7 @@ from PIL import ImageGrab
 import facepose
 from facepose.live.preview import preview
 from facepose.viz.layout import ACCENT
+from scripts.virtual_screen import virtual_screen
 from tests.scenes import film, json_lines, looking, room
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
@@ -121,20 +122,8 @@ def display():
         pytest.skip("needs Xvfb and xdotool")
     if not any(kit in cv2.getBuildInformation() for kit in ("QT5", "QT6", "GTK3")):
         pytest.skip("needs a build of OpenCV that has windows")
-    line = [
-        "Xvfb",
-        "-noreset",
-        "-displayfd",
-        "1",
-        "-screen",
-        "0",
-        "1000x800x24",
-        "-nolisten",
-        "tcp",
-    ]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
-        yield f":{server.stdout.readline().strip()}"
-        server.terminate()
+    with virtual_screen(1000, 800) as name:
+        yield name
 
 
 def test_the_real_window_shows_calibrates_and_quits(spawn, tmp_path, display):
