@@ -25,9 +25,10 @@ _STEP, _NEAR = 77, _BITS // 4
 
 def fingerprint(example: Example, picture: Picture) -> int:
     """A number that is the same for copies of one picture, and for CMU's three sizes of it."""
-    name = cmu_name(example.name.replace("\\", "/")) if picture.size in PORTRAIT_SIZES else None
-    small = sampled_mean(picture.pixels, INPUT_SHAPE)
-    content = "_".join(name[:4]).encode() if name else small.tobytes()
+    if picture.size in PORTRAIT_SIZES and (name := cmu_name(example.name)):
+        content = "_".join(name[:4]).encode()
+    else:
+        content = sampled_mean(picture.pixels, INPUT_SHAPE).tobytes()
     return int.from_bytes(hashlib.blake2b(content, digest_size=8).digest())
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import cache
 from statistics import fmean
 from threading import Event
 from typing import Any, NamedTuple
@@ -110,9 +111,10 @@ def fit(
     curves: list[list[float]] = []
 
     def after_epoch(epoch: nn.Epoch) -> None:
+        now = cache(model_now)  # Folding batch normalisation away takes a forward pass.
         if epoch.number in wanted:
-            kept[epoch.number] = model_now().network.weights.clip(-6e4, 6e4).astype(np.float16)
-        curves.append([_shortfall(model_now(), [one]) for one in watched])
+            kept[epoch.number] = now().network.weights.clip(-6e4, 6e4).astype(np.float16)
+        curves.append([_shortfall(now(), [one]) for one in watched])
         if watch:
             watch(Progress(epoch, epochs, model_now))
         advance(1, f"error {epoch.error:.4f}")
