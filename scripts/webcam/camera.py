@@ -1,94 +1,110 @@
-"""Photographs of training heads, a batch at a time: each placed before a background."""
+"""Small photographs of the material: part of a scene, or a painted head before a backdrop."""
 
-from collections.abc import Sequence
+import math
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from facepose.imaging.reading import Pixels
 from scripts.webcam.canvas import FACE, SIDE, Head, Plane, blend
+from scripts.webcam.material import Mark, Spot
+
+Shape = tuple[int, int]
+
+_ON_CANVAS = Spot(SIDE / 2, SIDE / 2, FACE)
 
 
-class Placements(NamedTuple):
-    """Each face's centre and height in its photograph's pixels, and how it is distorted."""
+class View(NamedTuple):
+    """The `source` spot lands on the `target`, with its width stretched (negative to mirror it)."""
 
-    x: Plane
-    y: Plane
-    height: Plane
-    lean: Plane  # radians, clockwise
-    stretch: Plane  # of the width; negative for a mirror image
+    source: Spot
+    target: Spot
+    stretch: float
 
+    @property
+    def scale(self) -> float:
+        return self.target.height / self.source.height
 
-def stretches(count: int, rng: Generator) -> Plane:
-    return np.asarray(np.exp(rng.normal(-0.01, 0.045, count)) * rng.choice((-1, 1), count))
+    def point(self, x: float, y: float) -> tuple[float, float]:
+        (from_x, from_y, _, from_lean), (to_x, to_y, _, to_lean) = self.source, self.target
+        level = complex(x - from_x, y - from_y) * _turn(-from_lean) * self.scale
+        moved = complex(level.real * self.stretch, level.imag) * _turn(to_lean)
+        return to_x + moved.real, to_y + moved.imag
 
-
-def backdrop(backgrounds: list[Pixels], shape: tuple[int, int], rng: Generator) -> Plane:
-    """Part of a background at twice `shape`, sometimes plain, dark or washed out."""
-    size = 2 * shape[1], 2 * shape[0]
-    kind = rng.random()
-    if kind < 0.17:
-        return np.full(
-            size[::-1], rng.choice((10, 60, 130, 200, 250)) + rng.integers(-9, 6), np.uint8
+    def spot(self, spot: Spot) -> Spot:
+        lean = math.copysign(1, self.stretch) * (spot.lean - self.source.lean) + self.target.lean
+        return Spot(
+            *self.point(spot.x, spot.y), spot.height * self.scale, math.remainder(lean, math.tau)
         )
-    picture = backgrounds[rng.integers(len(backgrounds))]
-    rows, columns = picture.shape
-    side = int(min(rows, columns) * rng.uniform(0.15, 1) ** 1.3) + 1
-    side = min(side, rows, columns)
-    top, left = rng.integers(rows - side + 1), rng.integers(columns - side + 1)
-    part = cv2.resize(picture[top : top + side, left : left + side], size)
-    if kind < 0.35:
-        return cv2.convertScaleAbs(part, alpha=rng.uniform(0.1, 0.6))
-    return cv2.transpose(cv2.resize(part, size[::-1])) if kind < 0.5 else part
+
+    def inverse(self) -> "View":
+        return View(self.target, self.source, 1 / self.stretch)
+
+    def warp(self, pixels: Plane, shape: Shape, run_on: bool = True, reduced: int = 1) -> Plane:
+        """At twice `shape`, from a copy of the source that is `reduced` so many times."""
+        # OpenCV measures from a pixel's middle, and we from its corner.
+        middles = (
+            (reduced / 2, reduced / 2),
+            (1.5 * reduced, reduced / 2),
+            (reduced / 2, 1.5 * reduced),
+        )
+        (x, y), (a, c), (b, d) = (self.point(*middle) for middle in middles)
+        matrix = 2 * np.array([[a - x, b - x, x - 0.25], [c - y, d - y, y - 0.25]])
+        border = cv2.BORDER_REPLICATE if run_on else cv2.BORDER_CONSTANT
+        return cv2.warpAffine(pixels, matrix, (2 * shape[1], 2 * shape[0]), borderMode=border)
 
 
-def photographs(
-    heads: Sequence[Head],
-    places: Placements,
-    backdrops: Plane,
-    rng: Generator,
-    blurred: float = 0.12,
-) -> Pixels:
-    """(count, rows, columns): each head before its backdrop, at half of the backdrop's size.
-
-    `blurred` is the share that are out of focus, or moving.
-    """
-    count, rows, columns = backdrops.shape
-    scale = 2 * places.height / FACE
-    cosine, sine = scale * np.cos(places.lean), scale * np.sin(places.lean)
-    a, b, c, d = cosine * places.stretch, -sine, sine * places.stretch, cosine
-    middle = (SIDE - 1) / 2
-    x, y = 2 * places.x - 0.5 - (a + b) * middle, 2 * places.y - 0.5 - (c + d) * middle
-    matrices = np.stack([a, b, x, c, d, y], axis=1).reshape(-1, 2, 3)
-    greys, covers = np.empty_like(backdrops), np.empty_like(backdrops)
-    for head, matrix, grey, cover in zip(heads, matrices, greys, covers, strict=True):
-        cv2.warpAffine(head.grey, matrix, (columns, rows), grey, borderMode=cv2.BORDER_REPLICATE)
-        cv2.warpAffine(head.cover, matrix, (columns, rows), cover)
-    for grey in _some(greys, 0.1, rng):  # lit from behind
-        cv2.convertScaleAbs(grey, grey, rng.uniform(0.2, 0.6), rng.uniform(0, 25))
-    tall = blend(*(stack.reshape(-1, columns) for stack in (backdrops, greys, covers)))
-    for scene in _some(tall.reshape(backdrops.shape), blurred, rng):
-        cv2.blur(scene, (1 + 2 * rng.integers(3, size=2)).tolist(), scene)
-    halved = cv2.resize(tall, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return np.asarray(halved, np.uint8).reshape(count, rows // 2, columns // 2)
+def stretch(rng: Generator) -> float:
+    return math.exp(rng.normal(0, 0.045)) * (1 if rng.random() < 0.5 else -1)
 
 
-def picture_edges(
-    x: float, y: float, height: float, shape: tuple[int, int], rng: Generator
-) -> tuple[int, int, int, int]:
-    """Top, bottom, left and right of a picture that ends near a face, or cuts into it."""
-    rows, columns = shape
-    reach = height * rng.uniform(0.33, 0.75, 4)
-    if rng.random() < 0.55:  # at the side of a larger picture, more may be cut off
-        reach = np.where(rng.random(4) < 0.68, 999, reach - 0.15 * height)
-    top = int(min(max(y - reach[0], 0), rows / 2 - 4))
-    bottom = int(max(min(y + reach[1] + 2, rows), rows / 2 + 4))
-    left = int(min(max(x - 0.9 * reach[2], 0), columns / 2 - 4))
-    right = int(max(min(x + 0.9 * reach[3] + 1, columns), columns / 2 + 4))
-    return top, bottom, left, right
+def anywhere(picture: Plane, shape: Shape, rng: Generator, fill: float = 0.6) -> View:
+    """At any scale from that at which the picture is `fill` times `shape`, to its own."""
+    scale = min(fill * shape[0] / min(picture.shape), 1) ** (rng.random() ** 1.3)
+    margins = (min(0.4 * shape[0] / scale, side / 2) for side in picture.shape)
+    y, x = (rng.uniform(m, side - m) for m, side in zip(margins, picture.shape, strict=True))
+    turn = rng.normal(0, 0.1) if rng.random() < 0.72 else rng.uniform(-math.pi, math.pi)
+    return View(Spot(x, y, 1), Spot(shape[1] / 2, shape[0] / 2, scale, turn), stretch(rng))
 
 
-def _some(pictures: Plane, chance: float, rng: Generator) -> list[Plane]:
-    return [pictures[i] for i in np.flatnonzero(rng.random(len(pictures)) < chance)]
+def of_scene(picture: Plane, view: View, shape: Shape, rng: Generator) -> Plane:
+    return halved(_sampled(picture, view, shape, rng))
+
+
+def marks_in(view: View, marks: list[Mark]) -> list[Mark]:
+    return [Mark(view.spot(mark.spot), *mark[1:]) for mark in marks]
+
+
+def of_head(
+    picture: Plane, head: Head, target: Spot, stretch: float, shape: Shape, rng: Generator
+) -> Plane:
+    """Before some part of `picture`."""
+    backdrop = _sampled(picture, anywhere(picture, shape, rng, 1.2), shape, rng)
+    if rng.random() < 0.25:  # a plain wall
+        detail = 0.6 * rng.random() ** 2
+        backdrop = cv2.convertScaleAbs(
+            backdrop, alpha=detail, beta=(1 - detail) * rng.uniform(5, 255)
+        )
+    view = View(_ON_CANVAS, target, stretch)
+    grey = view.warp(head.grey, shape)
+    if rng.random() < 0.05:  # lit from behind
+        grey = cv2.convertScaleAbs(grey, alpha=rng.uniform(0.15, 0.6), beta=rng.uniform(0, 25))
+    return halved(blend(backdrop, grey, view.warp(head.cover, shape, run_on=False)))
+
+
+def halved(pixels: Plane) -> Plane:
+    even = pixels[: len(pixels) & -2, : pixels.shape[1] & -2]
+    return cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+
+
+def _sampled(picture: Plane, view: View, shape: Shape, rng: Generator) -> Plane:
+    """Some are left a little aliased, as the product's own windows are."""
+    halvings = min(max(round(-math.log2(2 * view.scale) - rng.uniform(-0.3, 0.7)), 0), 3)
+    for _ in range(halvings):
+        picture = halved(picture)
+    return view.warp(picture, shape, reduced=2**halvings)
+
+
+def _turn(radians: float) -> complex:
+    return complex(math.cos(radians), math.sin(radians))

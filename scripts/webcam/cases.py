@@ -89,6 +89,31 @@ def half_hidden(photos: Iterable[Photo], things: list[Pixels]) -> Iterator[Case]
         yield as_it_is(photo._replace(pixels=pixels))
 
 
+def backlit(photo: Photo) -> Case:
+    """A dim head before a white window."""
+    (x, y), height = photo.box.centre, photo.box.height
+    rows, columns = np.indices(photo.pixels.shape)
+    inside = (np.hypot((columns - x) / 0.62, (rows - y) / 0.75) < height) | (
+        rows > y + 0.6 * height
+    )
+    pixels = np.where(inside, photo.pixels // 5 + 12, 250).astype(np.uint8)
+    return as_it_is(photo._replace(pixels=pixels))
+
+
+def side_lit(photo: Photo) -> Case:
+    across = (np.arange(photo.pixels.shape[1]) - photo.box.centre[0]) / photo.box.height
+    light = np.interp(across, (-0.1, 0.1), (0.2, 1))
+    return as_it_is(photo._replace(pixels=(photo.pixels * light).astype(np.uint8)))
+
+
+def eyes_covered(photo: Photo) -> Case:
+    """By a dark band, as a headset makes."""
+    x, y, width, height = map(round, photo.box)
+    pixels = photo.pixels.copy()
+    pixels[max(y + height // 4, 0) : y + height // 2, max(x, 0) : x + width] = 35
+    return as_it_is(photo._replace(pixels=pixels))
+
+
 def cut_by_the_edge(photo: Photo) -> Case:
     """The picture ends just behind the middle of a turned face, and takes the back of the head."""
     (x, _), box = photo.box.centre, photo.box

@@ -1,184 +1,203 @@
-"""Endless examples for the two networks."""
+"""Endless examples for the two networks. A target has the name of its output."""
 
 import math
-from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 
-from facepose.finding import rotations
-from facepose.finding.finder import FACE_HEIGHT
-from facepose.finding.locator import BOX_UNIT, POSE_PREPARATION
-from facepose.finding.pyramid import CELL, finder_input
+from facepose.detection import rotations
+from facepose.detection.detector import POSE_PREPARATION
+from facepose.detection.outputs import (
+    ASPECT,
+    BOX_UNIT,
+    FINDER_FACE,
+    FINDER_OUTPUTS,
+    POSE_OUTPUTS,
+    ROTATION_OUTPUTS,
+)
+from facepose.detection.pyramid import CELL, SMALLEST_SEEN, finder_input
 from facepose.imaging.augment import exposed
 from facepose.imaging.preparation import FACE_WINDOW
-from facepose.imaging.reading import Pixels
-from facepose.nn import Array
-from facepose.results import INPUT_SHAPE
-from scripts.webcam.camera import Placements, backdrop, photographs, picture_edges, stretches
-from scripts.webcam.canvas import Head, Plane, blank
-from scripts.webcam.heads import HeadMaker
-from scripts.webcam.mining import FalseFinds
+from facepose.results import INPUT_SHAPE, Pose
+from scripts.webcam import camera, spoil
+from scripts.webcam.camera import Shape, View
+from scripts.webcam.canvas import Plane
+from scripts.webcam.material import Mark, Material, Spot, Urn
 
-EPOCH = 32_768
-PATCH = 48
-SMALLEST_SEEN = 12  # pixels: the finder learns faces from just under this to 34
+PATCH = 64
+# Beside the outputs' own targets, how much each error counts: of `face`, the box and the rotation.
+_FINDER_TARGETS = np.dtype([(name, "f4") for name in (*FINDER_OUTPUTS, "judged", "placed")])
+_POSE_TARGETS = np.dtype([(name, "f4") for name in (*POSE_OUTPUTS, "judged", "placed", "posed")])
 
-T = TypeVar("T")
-
-
-class Pool(Generic[T]):
-    """Things that cost more to make than to use. Each is used about `uses` times, well apart."""
-
-    def __init__(self, make: Callable[[Generator], T], size: int, uses: int) -> None:
-        self._make, self._size, self._uses = make, size, uses
-        self._things: list[T] = []
-
-    def take(self, count: int, rng: Generator) -> list[T]:
-        fresh = rng.poisson(count / self._uses) if self._things else self._size
-        self._things = self._things[fresh:] + [self._make(rng) for _ in range(fresh)]
-        return [self._things[i] for i in rng.integers(self._size, size=count)]
+Mistakes = Urn[tuple[int, Spot]]  # where in which scene a face was wrongly seen
 
 
-class EndlessExamples(ABC):
-    shape: tuple[int, int]
-    blurred: float
+class Shot(NamedTuple):
+    """`marks` starts with the `subject`, if that is a face. `view` is None for a painted head."""
 
-    def __init__(self, maker: HeadMaker) -> None:
-        self.false_finds = FalseFinds(maker)
-        self._heads, self._decoys = Pool(maker.head, 8000, 6), Pool(maker.decoy, 1500, 6)
-        self._backdrops = Pool(lambda rng: backdrop(maker.backgrounds, self.shape, rng), 4000, 12)
-
-    def __len__(self) -> int:
-        return EPOCH
-
-    def take(self, indices: NDArray[np.intp], rng: Generator) -> tuple[Array, Array]:
-        return self.make(len(indices), rng)
-
-    @abstractmethod
-    def make(self, count: int, rng: Generator) -> tuple[Array, Array]: ...
-
-    def _cast(self, is_head: NDArray[np.bool_], rng: Generator) -> list[Head]:
-        """A head wherever one is asked for, and elsewhere something that is none."""
-        heads = self._heads.take(int(is_head.sum()), rng)
-        others, opaque = self._decoys.take(len(is_head) - len(heads), rng), blank(255)
-        for i, kind in enumerate(rng.random(len(others))):
-            if kind < 0.68 and (mined := self.false_finds.draw(rng)) is not None:
-                others[i] = Head(mined, opaque)
-            elif kind > 0.97:
-                others[i] = Head(opaque, blank())
-        return [heads.pop() if wanted else others.pop() for wanted in is_head]
-
-    def _photographs(self, heads: list[Head], places: Placements, rng: Generator) -> Pixels:
-        backdrops = np.array(self._backdrops.take(len(heads), rng))
-        return exposed(photographs(heads, places, backdrops, rng, self.blurred), rng)
+    picture: Plane
+    marks: list[Mark]
+    subject: bool
+    scene: Plane | None = None
+    view: View | None = None
 
 
-class PoseExamples(EndlessExamples):
-    """Targets are the network's eleven outputs, then how much the rotation counts."""
+class Examples:
+    def __init__(self, material: Material, mistakes: Mistakes, rng: Generator) -> None:
+        self._material, self._mistakes, self._rng = material, mistakes, rng
+        self._last: Plane | None = None
 
-    shape = INPUT_SHAPE
-    blurred = 0.12
+    def for_finder(self, count: int) -> tuple[Plane, Plane]:
+        """Patches of a pyramid's level, and targets for each of their cells."""
+        rng, shape = self._rng, (PATCH, PATCH)
+        pictures, shown = np.empty((count, *shape), np.uint8), np.zeros((count, *shape), np.uint8)
+        targets = np.zeros((count, PATCH // CELL, PATCH // CELL), _FINDER_TARGETS)
+        marks = []
+        for picture, inside in zip(pictures, shown, strict=True):
+            height = 0.92 * SMALLEST_SEEN * 2.5 ** rng.random()
+            height *= rng.uniform(0.55, 1.5) if rng.random() < 0.12 else 1
+            lean = rng.normal(0, 0.17) if rng.random() < 0.75 else rng.uniform(-1.2, 1.2)
+            lean += math.pi * (rng.random() < 0.04)
+            target = Spot(rng.uniform(5, PATCH - 5), rng.uniform(5, PATCH - 5), height, lean)
+            shot = self._shot(target, shape, (0.33, 0.24, 0.05, 0.24), None)
+            picture[:], kept = self._spoiled(shot, target, 0.04, 0.15)
+            inside[kept] = 1
+            if shot.view and shot.scene is not None:
+                inside &= _outline(shot.scene, shot.view, shape)
+            marks.append(shot.marks)
+        inputs = shown * np.array([finder_input(picture) for picture in exposed(pictures, rng)])
+        for cells, own, patch in zip(targets, marks, inputs, strict=True):
+            _label_cells(cells, own, patch)
+        return inputs[..., None], targets
 
-    def make(self, count: int, rng: Generator) -> tuple[Array, Array]:
-        windows, targets = self.windows(count, rng)
+    def for_pose(self, count: int) -> tuple[Plane, Plane]:
+        """Windows that are a little out, as the finder or the last frame would place them."""
+        rng, (rows, columns) = self._rng, INPUT_SHAPE
+        windows, targets = (
+            np.empty((count, rows, columns), np.uint8),
+            np.zeros(count, _POSE_TARGETS),
+        )
+        for window, own in zip(windows, targets, strict=True):
+            rough, fragment = rng.random() < 0.33, rng.random() < 0.025
+            shift = (0.075 if rng.random() < 0.8 else 0.12) if rough else 0.025
+            dx, dy, zoom, lean = rng.normal(
+                0, (shift, shift, *((0.15, 0.22) if rough else (0.05, 0.11)))
+            )
+            lean = rng.uniform(-1, 1) if rough and rng.random() < 0.3 else lean
+            if fragment:  # An ear or a chin is no face.
+                zoom, angle, away = rng.uniform((-0.2, 0, 0.55), (0.7, math.tau, 0.8))
+                dx, dy = (away * math.exp(zoom) * way(angle) for way in (math.cos, math.sin))
+            upside_down, height = rng.random() < 0.045, rows / FACE_WINDOW * math.exp(zoom)
+            target = Spot(
+                columns / 2 + dx * rows, rows / 2 + dy * rows, height, lean + math.pi * upside_down
+            )
+            stretch = camera.stretch(rng)
+            shot = self._shot(target, INPUT_SHAPE, (0.27, 0.43, 0.04, 0.26), stretch)
+            window[:] = self._spoiled(shot, target, 0.16, 0.12)[0]
+            # Upside down, a lowered head is like a raised one.
+            own["judged"] = not (shot.subject and upside_down and shot.marks[0].pitch < -20)
+            if shot.subject and not (fragment or upside_down):
+                mark = shot.marks[0]
+                pose = Pose.from_pitch_first(mark.yaw * math.copysign(1, stretch), mark.pitch, 0)
+                six = rotations.targets([pose.turned(math.degrees(lean))])[0]
+                box = {
+                    "x": dx,
+                    "y": dy,
+                    "height": zoom,
+                    "width": math.log(mark.aspect * abs(stretch) / ASPECT),
+                }
+                for name, value in zip(ROTATION_OUTPUTS, six, strict=True):
+                    own[name] = value
+                for name, value in box.items():
+                    own[name] = value / BOX_UNIT
+                own["face"], own["placed"], own["posed"] = 1, 1, mark.trust * (0.6 if rough else 1)
+        windows = exposed(windows, rng)
+        # Where poor light has left only an outline, either answer will do.
+        faint = windows[:, 9:21, 10:22].reshape(count, 6, 2, 6, 2).mean((2, 4)).std((1, 2)) < 2
+        for weight in ("judged", "placed", "posed"):
+            targets[weight][faint & (targets["face"] == 1)] = 0
         return POSE_PREPARATION.inputs(windows), targets
 
-    def windows(self, count: int, rng: Generator) -> tuple[Pixels, Array]:
-        rows, columns = self.shape
-        # A settled window has been placed and turned by an earlier look; a rough one has not.
-        kinds = rng.choice(5, count, p=(0.47, 0.24, 0.03, 0.03, 0.23))
-        settled, rough, fragment, upside_down, other = (kinds == kind for kind in range(5))
-        centred = settled | (~rough & (rng.random(count) < 0.5))
-        spread = np.where(centred[:, None], (0.025, 0.025, 0.05), (0.09, 0.09, 0.17))
-        dx, dy, zoom = rng.normal(0, spread).T
-        dx[fragment], dy[fragment], zoom[fragment] = _fragments(int(fragment.sum()), rng)
-        lean = np.where(centred, rng.normal(0, 0.11, count), _leans(count, 0.55, rng))
-        heads = self._cast(~other, rng)
-        yaw, pitch, aspect, trust = np.array([head[2:] for head in heads]).T
-        # Upside down, a lowered head is too like one thrown back to be taught as no face.
-        upright = upside_down & (pitch < -20)
-        lean[upside_down & ~upright] += math.pi
-        height = rows / FACE_WINDOW * np.exp(zoom)
-        stretch = stretches(count, rng)
-        places = Placements(columns / 2 + dx * rows, rows / 2 + dy * rows, height, lean, stretch)
-        windows = self._photographs(heads, places, rng)
-        for i in np.flatnonzero(rng.random(count) < 0.07):  # a face of a dozen pixels, enlarged
-            few = cv2.resize(
-                windows[i], (int(rng.integers(13, 21)),) * 2, interpolation=cv2.INTER_AREA
-            )
-            windows[i] = cv2.resize(few, (columns, rows))
-        for i in np.flatnonzero(rng.random(count) < 0.14):
-            top, bottom, left, right = picture_edges(
-                places.x[i], places.y[i], height[i], self.shape, rng
-            )
-            border = top, rows - bottom, left, columns - right
-            inside = windows[i, top:bottom, left:right]
-            windows[i] = cv2.copyMakeBorder(inside, *border, cv2.BORDER_REPLICATE)
+    def _shot(
+        self, target: Spot, shape: Shape, shares: tuple[float, ...], stretch: float | None
+    ) -> Shot:
+        """`shares` are of real faces, painted heads, decoys and mistakes. The rest is anywhere.
 
-        rotation = rotations.turned(_upright_targets(yaw * np.sign(stretch), pitch), lean)
-        box = np.array([dx, dy, zoom, np.log(aspect * abs(stretch) / 0.8)]) / BOX_UNIT
-        is_face = (settled | rough | upright) & ~_featureless(windows)
-        weight = is_face * trust * np.where(settled, 1, 0.5)
-        return windows, np.column_stack([rotation, is_face, *box, weight]).astype(np.float32)
+        A given `stretch` asks for the subject alone, and not for the other faces in its scene.
+        """
+        material, rng, alone = self._material, self._rng, stretch is not None
+        kind, stretch = (
+            int(np.searchsorted(np.cumsum(shares), rng.random())),
+            stretch or camera.stretch(rng),
+        )
+        if kind in (1, 2):
+            head = (material.heads if kind == 1 else material.decoys).draw(rng)
+            behind = material.pictures[material.backdrops.draw(rng)]
+            picture = camera.of_head(behind, head, target, stretch, shape, rng)
+            return Shot(picture, [Mark(target, True, *head[2:])] * (kind == 1), kind == 1)
+        if kind == 0:
+            scene, subject = material.faces.draw(rng)
+            view = View(subject.spot, target, stretch)
+        elif kind == 3 and self._mistakes.things:
+            scene, spot = self._mistakes.draw(rng)
+            view = View(spot, target._replace(lean=rng.normal(0, 0.12)), stretch)
+        else:
+            scene = material.scenes.draw(rng)
+            view = camera.anywhere(material.pictures[scene], shape, rng)
+        marks = [subject] * 1 if alone and kind == 0 else [] if alone else material.marks[scene]
+        picture = camera.of_scene(material.pictures[scene], view, shape, rng)
+        return Shot(
+            picture, camera.marks_in(view, marks), kind == 0, material.pictures[scene], view
+        )
 
-
-class FinderExamples(EndlessExamples):
-    """Each cell's targets are 1 (face), 0 (none) or -1 (either will do), then the box."""
-
-    shape = PATCH, PATCH
-    blurred = 0.02  # a level of the pyramid is a much reduced picture, so it is sharp
-
-    def make(self, count: int, rng: Generator) -> tuple[Array, Array]:
-        kinds = rng.choice(3, count, p=(0.66, 0.04, 0.3))
-        is_face, too_large, other = (kinds == kind for kind in range(3))
-        height = np.exp(rng.uniform(math.log(SMALLEST_SEEN - 0.5), math.log(34), count))
-        height[too_large] = rng.uniform(60, 110, too_large.sum())
-        # Right up to the edges, or the network would learn that no face is near an edge.
-        x, y = PATCH / 2 + rng.uniform(-1, 1, (2, count)) * np.maximum(PATCH / 2 - 0.4 * height, 8)
-        places = Placements(x, y, height, _leans(count, 0.6, rng), stretches(count, rng))
-        inputs = np.zeros((count, PATCH, PATCH, 1), np.float32)
-        for i, picture in enumerate(self._photographs(self._cast(~other, rng), places, rng)):
-            top, bottom, left, right = 0, PATCH, 0, PATCH
-            if rng.random() < 0.25:
-                top, bottom, left, right = picture_edges(x[i], y[i], height[i], self.shape, rng)
-            inputs[i, top:bottom, left:right, 0] = finder_input(picture[top:bottom, left:right])
-
-        x, y, height = np.where(is_face, places[:3], [[-99], [-99], [1]])[:, :, None, None]
-        rows, columns = np.mgrid[: PATCH // CELL, : PATCH // CELL]
-        dx, dy = x / CELL - columns, y / CELL - rows
-        distance = np.maximum(abs(dx), abs(dy))
-        label = np.where(distance < 0.65, 1, np.where(distance * CELL < 0.3 * height + 5, -1, 0))
-        log_height = np.broadcast_to(np.log(height / FACE_HEIGHT), dx.shape)
-        return inputs, np.stack([label, dx, dy, log_height], axis=-1).astype(np.float32)
+    def _spoiled(
+        self, shot: Shot, face: Spot, blur: float, crop: float
+    ) -> tuple[Plane, tuple[slice, slice]]:
+        rng, picture, thing, self._last = self._rng, shot.picture, self._last, shot.picture
+        # The painter has spoiled its own heads. Much more, and nobody could see a face there.
+        if thing is not None and (shot.view or rng.random() < 0.4):
+            spoiled = spoil.hidden(picture, face, thing[::-1], rng) if shot.view else picture
+            spoiled = spoil.badly_lit(picture, face, rng) if spoiled is picture else spoiled
+            picture = spoil.blurred(picture, blur, rng) if spoiled is picture else spoiled
+        picture = picture if thing is None else spoil.framed(picture, face, thing[::-1], rng)
+        return spoil.cropped(picture, face, rng) if rng.random() < crop else (picture, np.s_[:, :])
 
 
-def _leans(count: int, nearly_upright: float, rng: Generator) -> Plane:
-    """Radians: mostly as people hold their heads, and otherwise anything up to 57°."""
-    usual = rng.random(count) < nearly_upright
-    return np.where(usual, rng.normal(0, 0.2, count), rng.uniform(-1, 1, count))
+def _outline(scene: Plane, view: View, shape: Shape) -> Plane:
+    """1 where the view shows the scene, and 0 beyond its edges."""
+    rows, columns = scene.shape
+    corners = [view.point(*corner) for corner in ((0, 0), (columns, 0), (columns, rows), (0, rows))]
+    points = np.rint(np.subtract(corners, 0.5)).astype(np.int32)
+    return cv2.fillConvexPoly(np.zeros(shape, np.uint8), points, (1,))
 
 
-def _fragments(count: int, rng: Generator) -> tuple[Plane, Plane, Plane]:
-    """Shifts and zooms that leave an ear, a neck or a nose alone in the window: not a face."""
-    angle, close_up = rng.uniform(0, 2 * math.pi, count), rng.random(count) < 0.4
-    zoom = np.where(close_up, rng.uniform(0.85, 1.3, count), rng.uniform(-0.2, 0.7, count))
-    away = np.where(close_up, rng.uniform(0, 0.5, count), rng.uniform(0.52, 0.8, count))
-    return away * np.exp(zoom) * np.cos(angle), away * np.exp(zoom) * np.sin(angle), zoom
+def _label_cells(cells: Plane, marks: list[Mark], patch: Plane) -> None:
+    """The cells nearest a face must find it, and those around it may say anything.
+
+    A face that is faint, or rather small or large for this level, need not be found, but must be
+    placed rightly if it is.
+    """
+    cells["judged"] = 1
+    for (x, y, height, lean), *_ in marks:
+        if height < 50 and abs(lean) < 2.3:
+            cells["judged"][_near(y, 0.35 * height + 5), _near(x, 0.35 * height + 5)] = 0
+    for (x, y, height, lean), sure, *_ in marks:
+        in_view = 3 < x < PATCH - 3 and 3 < y < PATCH - 3 and patch[int(y), int(x)]
+        if sure and in_view and 6 < height < 42 and abs(lean) < 1.35:
+            middle = cv2.getRectSubPix(patch, (round(height / 2),) * 2, (x - 0.5, y - 0.5))
+            is_faint = cv2.meanStdDev(middle)[1].item() < 0.12
+            rows, columns = _near(y, 0.65 * CELL), _near(x, 0.65 * CELL)
+            own, wanted = cells[rows, columns], 10.5 < height < 29 and not is_faint
+            own["x"] = x / CELL - np.arange(PATCH // CELL)[columns]
+            own["y"] = y / CELL - np.arange(PATCH // CELL)[rows, None]
+            own["height"], own["lean"] = math.log(height / FINDER_FACE), lean
+            own["face"], own["judged"], own["placed"] = wanted, wanted, 1 if wanted else 0.5
 
 
-def _upright_targets(yaw: Plane, pitch: Plane) -> Array:
-    """The nose and crown of each `Head`."""
-    yaw, pitch = np.radians(yaw), np.radians(pitch)
-    nose = -np.sin(yaw), np.cos(yaw) * np.sin(pitch), np.cos(yaw) * np.cos(pitch)
-    return np.column_stack([*nose, 0 * pitch, np.cos(pitch), -np.sin(pitch)])
-
-
-def _featureless(windows: Plane) -> NDArray[np.bool_]:
-    """Where poor light has left only an outline. Taught as faces, these make coats into faces."""
-    blocks = windows[:, 9:21, 10:22].reshape(-1, 6, 2, 6, 2).mean(axis=(2, 4))
-    return np.asarray(blocks.std(axis=(1, 2)) < 1.3)
+def _near(pixel: float, reach: float) -> slice:
+    """The cells along one axis whose middles are within `reach` of a place."""
+    return slice(
+        max(math.ceil((pixel - reach) / CELL), 0), max(math.floor((pixel + reach) / CELL) + 1, 0)
+    )

@@ -1,6 +1,7 @@
 """Heads to train on: real ones, and FairFace's many tight crops set into real ones."""
 
 import math
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -31,43 +32,50 @@ class Lottery:
         cells = np.clip(self.poses, (0, -39), (80, 39)) // (15, 10)
         _, cell, counts = np.unique(cells, axis=0, return_inverse=True, return_counts=True)
         odds = (counts[cell.ravel()] + len(photos) / 600) ** -strength
-        self._bounds = np.cumsum(odds * [0.3 + _trust(photo) for photo in photos])
+        self._bounds = np.cumsum(odds * [0.3 + trust(photo.doubt) for photo in photos])
 
     def draw(self, rng: Generator) -> int:
         return int(self._bounds.searchsorted(rng.random() * self._bounds[-1]))
 
 
 class HeadMaker:
-    """Makes heads from the training part of the folder that data/README.md describes."""
+    """Makes heads from the training part of the PUBLIC folder, and from `more`."""
 
-    def __init__(self, data: Path) -> None:
-        self.backgrounds = sources.backgrounds(data, "train")
+    def __init__(self, data: Path, more: Sequence[Photo] = (), every: int = 1) -> None:
+        self.backgrounds = sources.backgrounds(data, "train", every)
         self.cats = sources.cats(data, "train")
         self._dogs = [_whole(photo) for photo in sources.dogs(data)]
         rng = np.random.default_rng(0)
         self._textures = [_patch(picture, rng) for picture in self.backgrounds]
         self._furs = [_patch(picture, rng) for picture in self.cats * 10]
-        self._drawn = [_drawn(person, rng) for person in _DRAWN_PEOPLE]
-        faces = sources.fairface(data, "train")
+        self._drawn = [_drawn(person, rng) for person in _DRAWN_PEOPLE[::every]]
+        faces = sources.fairface(data, "train", every)
         self._faces = cache(lambda index: _crop(faces[index]))
-        sitters, real = sources.pointing(data, "train"), sources.heads(data, "train")
-        self._sitters, self._real = [*map(_cut_out, sitters)], [*map(_whole, real)]
-        self._face_lottery, self._real_lottery = Lottery(faces, 0.55), Lottery(real, 0.35)
-        self.upside_down = [photo.pixels[::-1, ::-1].copy() for photo in real]
-        self._sitter_lottery = Lottery(sitters, 0.3)
+        self.sitters = sources.pointing(data, "train", every)
+        real = [*sources.heads(data, "train", every), *more]
+        self._sitters, self._real = [*map(_cut_out, self.sitters)], [*map(_whole, real)]
+        self._face_lottery, self._real_lottery = Lottery(faces, 0.55), Lottery(real, 0.4)
+        self._sitter_lottery = Lottery(self.sitters, 0.3)
 
-    def head(self, rng: Generator) -> Head:
+    def bare(self, rng: Generator) -> Head:
         kind = rng.random()
         if kind < 0.16:
-            head = self._real[self._real_lottery.draw(rng)]
-        elif kind < 0.17:
-            head = self._drawn[rng.integers(len(self._drawn))]
-        else:
-            head = self._sitter(rng) if kind < 0.3 else self._stranger(rng)
+            return self._real[self._real_lottery.draw(rng)]
+        if kind < 0.175:
+            return self._drawn[rng.integers(len(self._drawn))]
+        return self._sitter(rng) if kind < 0.3 else self.stranger(rng)
+
+    def head(self, rng: Generator) -> Head:
+        """A head with things painted on it, or in front of it."""
+        head = self.bare(rng)
+        if rng.random() < 0.05:
+            head = paint.beard(head, rng)
         # A profile shows little to begin with. Hidden further, it would make clutter into faces.
         rarity = 1.0 if abs(head.yaw) < 50 else 2
-        if rng.random() < 0.09:
+        if rng.random() < 0.11:
             head, rarity = paint.sunglasses(head, rng), 1.5 * rarity
+        elif rng.random() < 0.03:
+            head, rarity = paint.visor(head, self._texture(rng), rng), 9.0
         if rng.random() < 0.05:
             head = paint.cap(head, self._texture(rng), rng)
         if rng.random() < 0.025:
@@ -109,7 +117,7 @@ class HeadMaker:
             head = relief.nodded(head, rng.uniform(6, 26))
         return paint.hair(head, rng) if rng.random() < 0.4 else head
 
-    def _stranger(self, rng: Generator) -> Head:
+    def stranger(self, rng: Generator) -> Head:
         head = self._faces(self._face_lottery.draw(rng))
         gain = rng.uniform(60, 140) / paint.skin(head)
         if gain > 1:  # the camera dims pictures later; twice dimmed, nothing would be left
@@ -194,8 +202,9 @@ def _cut_out(photo: Photo) -> Head:
 def _whole(photo: Photo) -> Head:
     lean, yaw, pitch = upright(photo.pose)
     pixels, aspect = onto_canvas(photo.pixels, photo.box, lean), photo.box.width / photo.box.height
-    return Head(pixels, _SURROUNDINGS, yaw, pitch, aspect, _trust(photo))
+    return Head(pixels, _SURROUNDINGS, yaw, pitch, aspect, trust(photo.doubt))
 
 
-def _trust(photo: Photo) -> float:
-    return min(max(1.3 - photo.doubt / 25, 0.05), 1)
+def trust(doubt: float) -> float:
+    """How much a label's angles count, given the degrees between the models that made it."""
+    return min(max(1.3 - doubt / 25, 0.05), 1)

@@ -1,74 +1,54 @@
-"""Hard negative mining: collecting the things that the networks mistake for faces."""
+"""Hard negative mining: the places where the detector sees a face that is not there."""
 
-import cv2
+import math
+
 import numpy as np
 from numpy.random import Generator
 
-from facepose.finding import rotations
-from facepose.finding.finder import Finder
-from facepose.finding.locator import Locator
-from facepose.imaging.reading import Pixels
-from scripts.webcam.canvas import Plane, onto_canvas
-from scripts.webcam.heads import HeadMaker
+from facepose.detection.detector import Detector
+from facepose.detection.finder import Place, propose
+from facepose.nn import Array
+from scripts.webcam import camera
+from scripts.webcam.material import Mark, Material, Spot
 
-_MOST = 30_000
-
-
-class FalseFinds:
-    """Canvases of the latest false finds in backgrounds, in cats and in people upside down."""
-
-    def __init__(self, maker: HeadMaker) -> None:
-        self._maker = maker
-        self._canvases: list[Plane] = []
-
-    def draw(self, rng: Generator) -> Plane | None:
-        return self._canvases[rng.integers(len(self._canvases))] if self._canvases else None
-
-    def mine(self, judge: Finder | Locator, rng: Generator) -> None:
-        def some(pictures: list[Pixels], count: int) -> list[Pixels]:
-            return [pictures[i] for i in rng.integers(len(pictures), size=count)]
-
-        maker = self._maker
-        for pictures in (
-            [_varied(picture, rng) for picture in some(maker.backgrounds, 170)],
-            [_varied(picture, rng) for picture in some(maker.cats, 20)],
-            some(maker.upside_down, 26),
-        ):
-            self._canvases = _most_like_faces(pictures, judge) + self._canvases[:_MOST]
+_SIDE, _SMALLEST = 192, 20  # pixels of each view, and of the smallest face in it
+_HARDEST = 3  # proposals in each view
+_LEAST_PROPOSAL, _WORTH_REFINING = -2.5, -4.0
 
 
-def _most_like_faces(pictures: list[Pixels], judge: Finder | Locator) -> list[Plane]:
-    """The finder's best proposals or, for a locator, where the pose network then settles."""
-    finder = judge if isinstance(judge, Finder) else judge.finder
-    found = []
-    for picture in pictures:
-        proposals = finder.propose(picture, -2.6)[:7]
-        if isinstance(judge, Finder):
-            found += [(logit, picture, box, 0.0) for box, logit in proposals]
-            continue
-        looks = judge.looks(picture, [(box, None) for box, _ in proposals])
-        looks = judge.looks(picture, [(look.box, look.pose) for look in looks])
-        found += [(s.evidence, picture, s.box, rotations.lean(s.pose)) for s in looks]
-    found.sort(key=lambda find: -find[0])
-    return [onto_canvas(*find[1:]) for find in found[: len(found) // 3]]
+def mine(material: Material, detector: Detector, views: int, rng: Generator) -> Array:
+    """A row for each mistake: its scene, its `Spot`, and the two networks' logits."""
+    rows = []
+    for _ in range(views):
+        scene = material.scenes.draw(rng)
+        shape = (min(_SIDE, *material.pictures[scene].shape),) * 2
+        view = camera.anywhere(material.pictures[scene], shape, rng, fill=1)
+        pixels = camera.of_scene(material.pictures[scene], view, shape, rng)
+        marks, back = camera.marks_in(view, material.marks[scene]), view.inverse()
+        found = propose(detector.finder, pixels, _SMALLEST, _LEAST_PROPOSAL)
+        found = [one for one in sorted(found, reverse=True) if _is_mistake(one[1], marks)][
+            :_HARDEST
+        ]
+        faces = detector.refine(pixels, [place for _, place in found])
+        for (score, place), face in zip(found, faces, strict=True):
+            rows.append((scene, *back.spot(_spot(place)), score, face.score))
+            # The network moves its window to wherever it is best fooled.
+            if face.score > _WORTH_REFINING and _is_mistake(moved := Place.of(face), marks):
+                [again] = detector.refine(pixels, [moved])
+                if _is_mistake(Place.of(again), marks):
+                    rows.append((scene, *back.spot(_spot(moved)), score, again.score))
+    return np.array(rows, np.float32).reshape(-1, 7)
 
 
-def _varied(picture: Pixels, rng: Generator) -> Pixels:
-    """Turned, stretched or inverted, a few thousand backgrounds never run out of new shapes."""
-    if rng.random() < 0.15:
-        picture = 255 - picture
-    if rng.random() < 0.25:  # Webcams crush shadows to black.
-        picture = np.asarray(
-            cv2.addWeighted(picture, 1.5, picture, 0, -rng.uniform(30, 110)), np.uint8
-        )
-    if rng.random() < 0.5:
-        size = np.rint(np.multiply(picture.shape[::-1], rng.uniform(0.7, 1.3, 2))).astype(int)
-        picture = np.asarray(cv2.resize(picture, size.tolist()), np.uint8)
-    if rng.random() < 0.45:
-        rows, columns = picture.shape
-        turn = cv2.getRotationMatrix2D(
-            (columns / 2, rows / 2), rng.uniform(0, 360), rng.uniform(1, 1.6)
-        )
-        turned = cv2.warpAffine(picture, turn, (columns, rows), borderMode=cv2.BORDER_REFLECT)
-        picture = np.asarray(turned, np.uint8)
-    return picture
+def _spot(place: Place) -> Spot:
+    return Spot(*place.box.centre, place.box.height, math.radians(place.lean))
+
+
+def _is_mistake(place: Place, marks: list[Mark]) -> bool:
+    x, y, height, lean = _spot(place)
+    return not any(
+        max(abs(x - face.x), abs(y - face.y)) < 0.5 * max(height, face.height)
+        and abs(math.log(height / face.height)) < 0.85
+        and abs(math.remainder(face.lean - lean, math.tau)) < 2.3
+        for face, *_ in marks
+    )

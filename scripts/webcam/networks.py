@@ -1,99 +1,134 @@
-"""The two networks' layers and error functions."""
+"""The two networks in PyTorch: their layers, their errors, and their copies in our own form."""
 
-from dataclasses import replace
+from collections.abc import Callable, Collection
+from typing import Any, NamedTuple
 
 import numpy as np
+import torch
+from torch.nn import functional
 
-from facepose.finding import rotations
-from facepose.nn import Array, Convolution, Dense, Network, sigmoid
+from facepose import nn
+from facepose.detection.outputs import FINDER_OUTPUTS, POSE_OUTPUTS, ROTATION_OUTPUTS
 from facepose.results import INPUT_SHAPE
-from scripts.webcam.examples import PATCH
+
+Tensor = Any
+Named = dict[str, Tensor]
 
 
-def _convolution(units: int, size: int = 3, stride: int = 1) -> Convolution:
-    return Convolution(units, "relu", size, stride, batch_norm=True)
+def finder_error(given: Named, wanted: Named) -> Tensor:
+    """Focal loss on being a face, and a smooth absolute error on the box."""
+    doubt = (given["face"].sigmoid() - wanted["face"]).abs()
+    face = _cross_entropy(given, wanted) * doubt**1.5
+    box = _box_error(given, wanted, x=0.25, y=0.25, height=0.7, lean=0.25)
+    return (face + box).sum() / len(face)
 
 
-def new_finder(seed: int) -> Network:
-    trunk = [_convolution(16, 5, 2), _convolution(32, 3, 2), _convolution(40, 3, 2)]
-    head = [_convolution(40), _convolution(40), Convolution(4, "linear", 1, initial_range=0.05)]
-    return Network.initialised((PATCH, PATCH, 1), trunk + head, seed)
-
-
-def new_pose(seed: int) -> Network:
-    trunk = [_convolution(32, 5, 2), _convolution(48, 3, 2), _convolution(64)]
-    trunk += [_convolution(96, 3, 2), _convolution(96)]
-    head = [Dense(128, "relu", batch_norm=True), Dense(11, "linear", initial_range=0.02)]
-    network = Network.initialised((*INPUT_SHAPE, 1), [*trunk, *head], seed)
-    network.parameters[-1][1][:6] = rotations.LEVEL
-    return network
-
-
-def inherit(network: Network, parent: Network, sample: Array) -> None:
-    """Make a new `network` compute what a trained, narrower or shallower `parent` does.
-
-    Its extra units start unheard, and an extra convolution passes its inputs on. Where the
-    outputs differ in number, only the last five (the face and its box) are inherited.
-    """
-    olds = list(zip(parent.layers, parent.parameters, parent.shapes, strict=False))
-    x = sample
-    for layer, parameters in zip(network.layers[:-1], network.parameters, strict=False):
-        assert isinstance(layer, Dense)
-        w, bias, gain = parameters
-        usual_length = np.linalg.norm(w, axis=0).mean()
-        taps = w.reshape(-1, x.shape[-1], layer.units)
-        if type(olds[0][0]) is type(layer):
-            _, (old_w, old_bias), shape = olds.pop(0)
-            old_taps = old_w.reshape(len(taps), shape[-1], -1)
-        else:
-            old_bias = np.zeros(olds[0][2][-1], np.float32)
-            old_taps = np.zeros((len(taps), len(old_bias), len(old_bias)), np.float32)
-            old_taps[len(taps) // 2] = np.eye(len(old_bias))
-        _, channels, units = old_taps.shape
-        taps[:, :, :units] = 0
-        taps[:, :channels, :units] = old_taps
-        # Batch normalisation is set to undo itself. It also makes the weights' length free, and
-        # at the usual length the rate means what it does for a new network.
-        plain = replace(layer, activation="linear", batch_norm=False)
-        sums = plain.forward([w, bias], x)[0].reshape(-1, layer.units)[:, :units]
-        bias[:units], gain[:units] = sums.mean(axis=0) + old_bias, sums.std(axis=0)
-        w *= usual_length / np.linalg.norm(w, axis=0)
-        x = layer.forward(parameters, x)[0]
-    (w, bias), (old_w, old_bias) = network.parameters[-1], parent.parameters[-1]
-    kept = len(bias) if len(bias) == len(old_bias) else 5
-    w[:, -kept:] = 0
-    w[: len(old_w), -kept:], bias[-kept:] = old_w[:, -kept:], old_bias[-kept:]
-
-
-def pose_error(outputs: Array, targets: Array) -> tuple[float, Array]:
-    """The errors of a face's rotation and box, and cross-entropy on its being one."""
-    is_face, count, delta = targets[:, 6], len(outputs), np.empty_like(outputs)
-    weights = is_face[:, None] * np.array([0.5, 0.5, 0.4, 0.1], np.float32) / count
-    box, delta[:, 7:] = _smooth_absolute(outputs[:, 7:] - targets[:, 7:11], weights)
-    face, delta[:, 6] = _logistic(outputs[:, 6], is_face, (2.5 - 1.2 * is_face) / count)
-    turn, delta[:, :6] = rotations.rotation_error(
-        outputs[:, :6], targets[:, :6], 4 * targets[:, 11]
+def pose_error(given: Named, wanted: Named) -> Tensor:
+    """The distance between the rotation matrices, cross-entropy, and the error of the box."""
+    six, true_six = (
+        torch.stack([n[name] for name in ROTATION_OUTPUTS], 1) for n in (given, wanted)
     )
-    return turn + face + box, delta
+    turn = _softened((_matrices(six) - _matrices(true_six)).square().sum(1), 0.05)
+    turn = turn + 0.25 * (six - true_six).square().sum(1)  # This keeps the vectors near length 1.
+    face = _cross_entropy(given, wanted) * (2.5 - 1.0 * wanted["face"])
+    box = _box_error(given, wanted, x=0.5, y=0.5, height=0.4, width=0.1)
+    return (5 * wanted["posed"] * turn + face + box).mean()
 
 
-def finder_error(outputs: Array, targets: Array) -> tuple[float, Array]:
-    """Cross-entropy on the face cells and the hardest of the others, and the error of the box."""
-    label, logits = targets[..., 0], outputs[..., 0]
-    is_face = (label == 1).astype(outputs.dtype)
-    empty = np.where(label == 0, logits, -np.inf)
-    hardest = empty >= np.partition(empty.ravel(), -4 * len(outputs))[-4 * len(outputs)]
-    weights = is_face[..., None] * np.array([0, 0.4, 0.4, 1.2], np.float32)
-    error, delta = _smooth_absolute(outputs - targets, weights)
-    face_error, delta[..., 0] = _logistic(logits, is_face, is_face + hardest)
-    return (error + face_error) / len(outputs), delta / len(outputs)
+class Design(NamedTuple):
+    """`hidden` layers are batch-normalised in training. `start` gives output biases by name."""
+
+    hidden: tuple[nn.Dense, ...]
+    outputs: Collection[str]
+    start: dict[str, float]
+    error: Callable[[Named, Named], Tensor]
+
+    def untrained(self) -> Any:
+        """Takes (count, 1, rows, columns). A dense layer is a convolution as large as its input."""
+        layers, shapes = [], self._plain().shapes
+        for layer, shape in zip(self.hidden, shapes, strict=False):
+            if isinstance(layer, nn.Convolution):
+                sizes: tuple[Any, ...] = layer.size, layer.stride, layer.size // 2
+            else:
+                sizes = (shape[:2],)
+            layers += [
+                torch.nn.Conv2d(shape[-1], layer.units, *sizes, bias=False),
+                torch.nn.BatchNorm2d(layer.units, momentum=0.02),
+                torch.nn.ReLU(inplace=True),
+            ]
+        last = torch.nn.Conv2d(self.hidden[-1].units, len(self.outputs), 1)
+        last.weight.data *= 0.1
+        last.bias.data = torch.tensor([self.start.get(name, 0.0) for name in self.outputs])
+        return torch.nn.Sequential(*layers, last).to(memory_format=torch.channels_last)
+
+    def run(self, network: Any, inputs: nn.Array) -> Named:
+        outputs = network(torch.from_numpy(inputs).permute(0, 3, 1, 2))
+        return dict(zip(self.outputs, outputs.squeeze((2, 3)).unbind(1), strict=True))
+
+    def ours(self, network: Any) -> nn.Network:
+        """A copy in NumPy, with the batch normalisation folded into the weights."""
+        parts = []
+        for convolution, norm in zip(network[:-1:3], network[1::3], strict=True):
+            gain = norm.weight / (norm.running_var + norm.eps).sqrt()
+            parts += [
+                convolution.weight.permute(2, 3, 1, 0) * gain,
+                norm.bias - norm.running_mean * gain,
+            ]
+        parts += [network[-1].weight.permute(2, 3, 1, 0), network[-1].bias]
+        flat = [part.detach().numpy().ravel() for part in parts]
+        return self._plain().with_weights(np.concatenate(flat))
+
+    def _plain(self) -> nn.Network:
+        kind, count = type(self.hidden[-1]), len(self.outputs)
+        last = (
+            nn.Convolution(count, "linear", 1)
+            if kind is nn.Convolution
+            else nn.Dense(count, "linear")
+        )
+        return nn.Network((*INPUT_SHAPE, 1), [*self.hidden, last])
 
 
-def _smooth_absolute(difference: Array, weights: Array) -> tuple[float, Array]:
-    size = np.sqrt(difference**2 + 0.01)
-    return float(np.vdot(weights, size - 0.1)), weights * difference / size
+def _convolutions(*settings: tuple[int, int, int]) -> tuple[nn.Dense, ...]:
+    return tuple(nn.Convolution(units, "relu", size, stride) for units, size, stride in settings)
 
 
-def _logistic(logits: Array, targets: Array, weights: Array) -> tuple[float, Array]:
-    error = np.vdot(weights, np.logaddexp(0, logits) - targets * logits)
-    return float(error), weights * (sigmoid(logits) - targets)
+DESIGNS = {
+    "finder": Design(
+        _convolutions((32, 7, 4), (48, 3, 2), (32, 3, 1), (32, 3, 1), (32, 1, 1)),
+        FINDER_OUTPUTS,
+        {"face": -4.0},
+        finder_error,
+    ),
+    "pose": Design(
+        (
+            *_convolutions((32, 5, 2), (48, 3, 2), (64, 3, 1), (96, 3, 2), (96, 3, 1)),
+            nn.Dense(128, "relu"),
+        ),
+        POSE_OUTPUTS,
+        {"nose z": 1.0, "crown y": 1.0},
+        pose_error,
+    ),
+}
+
+
+def _cross_entropy(given: Named, wanted: Named) -> Tensor:
+    error = functional.binary_cross_entropy_with_logits(
+        given["face"], wanted["face"], reduction="none"
+    )
+    return wanted["judged"] * error
+
+
+def _box_error(given: Named, wanted: Named, **weights: float) -> Tensor:
+    errors = (w * _softened((given[n] - wanted[n]).square(), 0.1) for n, w in weights.items())
+    return wanted["placed"] * sum(errors)
+
+
+def _softened(square: Tensor, softness: float) -> Tensor:
+    """Like the square for errors under `softness`, and like its root for larger ones."""
+    return (square + softness**2).sqrt() - softness
+
+
+def _matrices(six: Tensor) -> Tensor:
+    nose = functional.normalize(six[:, :3])
+    crown = functional.normalize(six[:, 3:] - (six[:, 3:] * nose).sum(1, keepdim=True) * nose)
+    return torch.cat([nose, crown, torch.linalg.cross(crown, nose)], 1)

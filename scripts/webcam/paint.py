@@ -87,6 +87,37 @@ def sunglasses(head: Head, rng: Generator) -> Head:
     return head.behind(glass, mask)
 
 
+def beard(head: Head, rng: Generator) -> Head:
+    """From stubble to a full beard, most often dark."""
+    length, cheek = rng.uniform((0.5, -0.2), (0.75, -0.05))
+    half = [(0.4, 0.0, -0.15), (0.25, cheek, 0.18), (0.08, -0.14, 0.33), (0.36, -0.35, -0.1)]
+    half += [(0.14, -length, 0.2)]
+    outline = head.seen_at([(side * x, y, z) for side in (-1, 1) for x, y, z in half])
+    mask = cv2.fillConvexPoly(blank(), cv2.convexHull(outline), (int(rng.integers(120, 256)),))
+    eyes_and_nose = head.seen_at(
+        [(-0.34, 0.2, 0.1), (0.34, 0.2, 0.1), (0.2, -0.1, 0.25), (-0.2, -0.1, 0.25)]
+    )
+    cv2.fillConvexPoly(mask, cv2.convexHull(eyes_and_nose), (0,))
+    lips = head.seen_at([(-0.11, -0.26, 0.27), (0, -0.26, 0.33), (0.11, -0.26, 0.27)])
+    cv2.polylines(mask, [lips], False, (0,), 2)
+    return _with_hair(head, cv2.min(mask, head.cover), rng)
+
+
+def visor(head: Head, plastic: Plane, rng: Generator) -> Head:
+    """A virtual-reality headset, or goggles: a box over the eyes, with a strap."""
+    wide, top, bottom, depth = rng.uniform((0.36, 0.24, -0.08, 0.35), (0.48, 0.4, 0.04, 0.7))
+    corners = [(x * wide, y, z) for x in (-1, 1) for y in (top, bottom) for z in (0.05, depth)]
+    mask = cv2.fillConvexPoly(blank(), cv2.convexHull(head.seen_at(corners)), (255,))
+    for side in (side for side in (-1, 1) if side * head.yaw > -10):
+        strap = head.seen_at([(side * wide, 0.15, 0.1), (side * 0.42, 0.2, -0.6)])
+        cv2.polylines(mask, [strap], False, (255,), int(rng.integers(2, 6)))
+    shade = 255 * rng.random() ** 2
+    box = _toned(plastic, shade, rng.uniform(0, 0.2))
+    front = cv2.convexHull(head.seen_at(corners[1::2]))
+    cv2.fillConvexPoly(box, front, (shade * rng.uniform(0.6, 1.3),))
+    return head.behind(box, cv2.blur(mask, (2, 2)))
+
+
 def face_mask(head: Head, cloth: Plane, rng: Generator) -> Head:
     """A mask over the nose, mouth and chin: pale, dark or patterned, with pleats and straps."""
     top = rng.uniform(-0.03, 0.09) if rng.random() < 0.92 else -0.15  # or worn under the nose

@@ -1,6 +1,6 @@
 """The figures that are made from a model's answers to some cases."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -21,16 +21,16 @@ def given(face: Face | None) -> str:
 
 
 def found(results: list[Result]) -> str:
-    return _share([face is not None for _, face in results])
+    return share([face is not None for _, face in results])
 
 
 def right(results: list[Result]) -> str:
     """Of the plain cases. A face that is not found counts as wrong."""
-    return _share([given(face) == case.direction for case, face in results if case.direction])
+    return share([given(face) == case.direction for case, face in results if case.direction])
 
 
 def no_turn(results: list[Result]) -> str:
-    return _share([given(face) in ("straight", NO_FACE) for _, face in results])
+    return share([given(face) in ("straight", NO_FACE) for _, face in results])
 
 
 def roll_within_ten(results: list[Result]) -> str:
@@ -39,7 +39,7 @@ def roll_within_ten(results: list[Result]) -> str:
         for case, face in results
         if face and face.roll is not None and case.pose and case.pose.roll is not None
     ]
-    return _share([gap <= 10 for gap in gaps] + [False] * (len(results) - len(gaps)))
+    return share([gap <= 10 for gap in gaps] + [False] * (len(results) - len(gaps)))
 
 
 def rotation(results: list[Result]) -> str:
@@ -69,5 +69,5 @@ def _pose_pairs(results: list[Result]) -> np.ndarray:
     return np.array(pairs, float).reshape(-1, 2, 3)
 
 
-def _share(hits: list[bool]) -> str:
-    return f"{100 * np.mean(hits):.1f} %" if hits else "–"
+def share(hits: Sequence[bool] | np.ndarray) -> str:
+    return f"{100 * np.mean(hits):.1f} %" if len(hits) else "–"

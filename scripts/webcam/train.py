@@ -1,101 +1,138 @@
-"""Train one of the two networks further. Run again with the same arguments, it resumes.
+"""Training the two networks side by side, in rounds that each begin by mining their mistakes."""
 
-python -m scripts.webcam.train finder PUBLIC WORK --start MODEL --epochs 100
-python -m scripts.webcam.train pose PUBLIC WORK --start MODEL --epochs 200
-"""
-
-import argparse
-from dataclasses import replace
+import multiprocessing
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from time import monotonic
+from typing import Any
 
 import cv2
 import numpy as np
-from threadpoolctl import threadpool_limits
+import torch
 
-import facepose
 from facepose import nn
+from facepose.detection.detector import Detector, Thresholds
 from facepose.files import replacing
-from facepose.finding.finder import Finder
-from facepose.finding.pose_codes import ROTATION
-from facepose.progress import progress_bar
-from scripts.webcam.examples import SMALLEST_SEEN, FinderExamples, PoseExamples
-from scripts.webcam.heads import HeadMaker
-from scripts.webcam.networks import finder_error, inherit, new_finder, new_pose, pose_error
+from facepose.threads import one_thread
+from scripts.webcam.examples import Examples
+from scripts.webcam.material import Material, Spot, Urn
+from scripts.webcam.mining import mine
+from scripts.webcam.networks import DESIGNS
 
-KINDS = {
-    "finder": (new_finder, FinderExamples, finder_error),
-    "pose": (new_pose, PoseExamples, pose_error),
-}
-
-
-def trained(work: Path, kind: str) -> nn.Network:
-    """The network in a checkpoint, with its batch normalisation folded away."""
-    with np.load(work / f"{kind}.npz") as checkpoint:
-        return KINDS[kind][0](0).with_weights(checkpoint["weights"]).folded(checkpoint["sample"])
+BATCH, RATE, DECAY = 128, 0.0012, 0.04
+# In a round, for each network. They take about the same time.
+STEPS, VIEWS = {"finder": 3300, "pose": 3000}, 5000
+_ROUNDS_REMEMBERED, _ECHO_AFTER = 10, 100
 
 
-def arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("kind", choices=KINDS)
-    parser.add_argument("public", type=Path, help="the folder that data/README.md describes")
-    parser.add_argument("work", type=Path, help="a folder for checkpoints")
-    parser.add_argument("--start", required=True, help="the model whose networks to start from")
-    parser.add_argument("--epochs", type=int, required=True, help="of 32,768 examples each")
-    parser.add_argument("--rate", type=float, default=0.002)
-    parser.add_argument("--seed", type=int, default=0)
-    return parser.parse_args()
-
-
-def main() -> None:
-    args = arguments()
-    # One core each lets the two networks train side by side.
-    threadpool_limits(1)
-    cv2.setNumThreads(0)
-
-    new_network, make_examples, error = KINDS[args.kind]
-    maker, start = HeadMaker(args.public), facepose.load(args.start).locator
-    examples, network = make_examples(maker), new_network(args.seed)
-    training = nn.Training(args.epochs, 64, error, nn.Adam(args.rate, decay=0.03), nn.one_cycle)
-    trainer = nn.Trainer(network, training, args.seed)
-    path = args.work / f"{args.kind}.npz"
-
-    def mine(sample: nn.Array, rng: np.random.Generator) -> None:
-        folded = network.folded(sample)
-        if args.kind == "pose":
-            examples.false_finds.mine(replace(start, network=folded, code=ROTATION), rng)
-        else:
-            examples.false_finds.mine(Finder(folded, SMALLEST_SEEN), rng)
-
-    def save_and_mine(epoch: nn.Epoch) -> None:
-        rng = np.random.default_rng([args.seed, epoch.number, 1])
-        sample = examples.make(4096 if epoch.number == args.epochs else 256, rng)[0]
-        errors = [past.error for past in trainer.history]
-        with replacing(path) as scratch:
-            np.savez(
-                scratch,
-                weights=network.weights,
-                memory=trainer.memory,
-                errors=errors,
-                sample=sample,
+def train(work: Path, rounds: int, every: int = 1) -> None:
+    """Run those of the `rounds` that `work` does not hold yet. `every` shortens them."""
+    for name in DESIGNS:
+        if not _checkpoint(work, name).exists():
+            torch.manual_seed(0)
+            _save(work, name, {"round": 0, "network": DESIGNS[name].untrained().state_dict()})
+    with ProcessPoolExecutor(len(DESIGNS), multiprocessing.get_context("spawn")) as pool:
+        for number in range(min(_load(work, name)["round"] for name in DESIGNS), rounds):
+            one_round = partial(_round, work, detector_in(work), number, rounds, every)
+            print(
+                f"round {number + 1} of {rounds}:",
+                "; ".join(pool.map(one_round, DESIGNS)),
+                flush=True,
             )
-        mine(sample, rng)
-        advance(1, f"error {epoch.error:.4f}")
-
-    rng = np.random.default_rng(args.seed)
-    if path.exists():
-        with np.load(path) as checkpoint:
-            network.weights[:], trainer.memory[:] = checkpoint["weights"], checkpoint["memory"]
-            trainer.history = [nn.Epoch(n, e, None) for n, e in enumerate(checkpoint["errors"], 1)]
-    else:
-        parent = start.network if args.kind == "pose" else start.finder.network
-        inherit(network, parent, examples.make(1024, rng)[0])
-    for _ in range(12):
-        mine(examples.make(256, rng)[0], rng)
-    with progress_bar(args.kind, args.epochs - len(trainer.history), "epochs") as advance:
-        trainer.fit(examples, watch=save_and_mine)
 
 
-if __name__ == "__main__":
-    main()
+def detector_in(work: Path) -> Detector:
+    """The networks as they stand, with no thresholds chosen yet."""
+    finder, pose = (DESIGNS[name].ours(_network(name, _load(work, name))) for name in DESIGNS)
+    return Detector(finder, pose, Thresholds(0, 0, 0, 0))
+
+
+def _round(work: Path, detector: Detector, number: int, rounds: int, every: int, name: str) -> str:
+    torch.set_num_threads(1)
+    cv2.setNumThreads(1)
+    design, saved, began = DESIGNS[name], _load(work, name), monotonic()
+    material, rng = Material(work), np.random.default_rng([number, len(name)])
+    network, steps, errors = _network(name, saved), max(STEPS[name] // every**2, 2), []
+    optimiser = _optimiser(network)
+    if "optimiser" in saved:
+        optimiser.load_state_dict(saved["optimiser"])
+    with one_thread:
+        np.save(
+            work / f"mistakes-{number}-{name}.npy",
+            mine(material, detector, max(VIEWS // every**2, 8), rng),
+        )
+        examples = Examples(material, _mistakes(work, number, name), rng)
+        batches = _echoed(partial(getattr(examples, f"for_{name}"), BATCH), rng)
+        for step, (inputs, targets) in enumerate(islice(batches, steps)):
+            wanted = {key: torch.from_numpy(targets[key].copy()) for key in targets.dtype.names}
+            error = design.error(design.run(network, inputs), wanted)
+            for group in optimiser.param_groups:
+                group["lr"] = RATE * _schedule((number + step / steps) / rounds)
+            optimiser.zero_grad()
+            error.backward()
+            optimiser.step()
+            errors.append(error.item())
+    state = {
+        "round": number + 1,
+        "network": network.state_dict(),
+        "optimiser": optimiser.state_dict(),
+    }
+    _save(work, name, state)
+    return f"{name} error {np.mean(errors):.4f} in {monotonic() - began:.0f} s"
+
+
+def _echoed(make: Callable[[], Any], rng: np.random.Generator) -> Iterator[Any]:
+    """Data echoing: a batch costs as much to make as to learn from, so each is used twice."""
+    waiting = []
+    while True:
+        waiting.append(make())
+        yield waiting[-1]
+        if len(waiting) > _ECHO_AFTER:
+            yield waiting.pop(rng.integers(_ECHO_AFTER // 2))
+
+
+def _schedule(done: float) -> float:
+    """A short warm-up, then a straight line down to 0."""
+    return min(100 * done + 0.01, 1 - done)
+
+
+def _mistakes(work: Path, number: int, name: str) -> Urn[tuple[int, Spot]]:
+    """Those of the last few rounds. Hard ones come up more often, but only up to a limit, since
+    some are faces that have no label."""
+    files = [work / f"mistakes-{number}-{name}.npy"]
+    for earlier in range(max(number - _ROUNDS_REMEMBERED, 0), number):
+        files += sorted(work.glob(f"mistakes-{earlier}-*.npy"))
+    rows = np.concatenate([np.load(file) for file in files])
+    finder, pose = nn.sigmoid(rows[:, 5:]).T
+    odds = finder.clip(max=0.4) if name == "finder" else 0.01 + pose.clip(max=0.15)
+    return Urn([(int(scene), Spot(*spot)) for scene, *spot in rows[:, :5].tolist()], odds)
+
+
+def _optimiser(network: Any) -> Any:
+    matrices, others = (
+        [p for p in network.parameters() if (p.ndim > 1) == kind] for kind in (1, 0)
+    )
+    groups = [{"params": matrices}, {"params": others, "weight_decay": 0}]
+    return torch.optim.AdamW(groups, RATE, (0.9, 0.98), weight_decay=DECAY, fused=True)
+
+
+def _network(name: str, saved: dict[str, Any]) -> Any:
+    network = DESIGNS[name].untrained()
+    network.load_state_dict(saved["network"])
+    return network
+
+
+def _checkpoint(work: Path, name: str) -> Path:
+    return work / f"{name}.pt"
+
+
+def _load(work: Path, name: str) -> Any:
+    return torch.load(_checkpoint(work, name))
+
+
+def _save(work: Path, name: str, state: dict[str, Any]) -> None:
+    with replacing(_checkpoint(work, name)) as scratch:
+        torch.save(state, scratch)
