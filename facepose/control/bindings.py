@@ -9,11 +9,11 @@ from typing import NamedTuple
 from facepose.control.actions import parts_of
 from facepose.errors import FaceposeError
 from facepose.labels import spelt_as
-from facepose.live.gestures import GESTURES
+from facepose.results import GESTURES
 
 TILT_LEFT, TILT_RIGHT, LONG_TILT = TILTS = ("tilt_left", "tilt_right", "long_tilt")
 
-# pynput's names, listed here so that a mapping can be checked without pynput or a display.
+# These can be checked without a display. They are pynput's names.
 _MODIFIERS = [key + side for key in ("alt", "cmd", "ctrl", "shift") for side in ("", "_l", "_r")]
 KEYS = (
     *_MODIFIERS,
@@ -24,6 +24,18 @@ KEYS = (
     *("media_volume_up", "media_volume_down", "media_volume_mute"),
     *(f"f{number}" for number in range(1, 21)),
 )
+# What people, and other programs, also call them.
+_OTHER_NAMES = {
+    **dict.fromkeys(("return", "kp_enter"), "enter"),
+    **dict.fromkeys(("win", "windows", "super", "super_l", "super_r", "meta", "command"), "cmd"),
+    **dict.fromkeys(("control", "control_l", "control_r", "ctl", "strg"), "ctrl"),
+    **dict.fromkeys(("pgup", "pg_up", "prior"), "page_up"),
+    **dict.fromkeys(("pgdn", "pgdown", "pg_dn", "next"), "page_down"),
+    **{"escape": "esc", "del": "delete", "ins": "insert", "option": "alt", "spacebar": "space"},
+    **{f"{way}_arrow": way for way in ("left", "right", "up", "down")},
+    **{f"arrow{way}": way for way in ("left", "right", "up", "down")},
+    **{"print": "print_screen", "plus": "+", "minus": "-"},
+}
 CLICKS = {
     "click": ("left", 1),
     "right_click": ("right", 1),
@@ -112,8 +124,7 @@ def keys_of(chord: str, also: tuple[str, ...] = ("pause",)) -> list[str]:
 
 def _known(name: str, names: Collection[str], kind: str) -> str:
     """The one of `names` that `name` spells, whatever its case, hyphens or spaces."""
-    plain = re.sub(r"[-\s]+", "_", name.strip().lower())
-    if plain in names:
+    if (plain := _plain(name)) in names:
         return plain
     if len(names) <= 30:
         advice = f"choose from {', '.join(names)}"
@@ -126,4 +137,12 @@ def _known(name: str, names: Collection[str], kind: str) -> str:
 
 def _key(name: str, also: tuple[str, ...] = ()) -> str:
     is_character = len(name) == 1 and name.isprintable()
-    return name if is_character else _known(name, (*KEYS, *also), "a key")
+    return (
+        name
+        if is_character
+        else _OTHER_NAMES.get(_plain(name)) or _known(name, (*KEYS, *also), "a key")
+    )
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[-\s]+", "_", name.strip().lower())

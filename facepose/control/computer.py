@@ -1,84 +1,79 @@
-"""Everything real that the controller reaches: keyboard, mouse, opentrack and its own windows."""
+"""Everything real that the controller reaches: keyboard, mouse, opentrack, sound and the screen."""
 
 import logging
-from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING
 
-from facepose.control.actions import Action, HeadPose
+from facepose.control.actions import Action, HeadPose, Pause, Resume
 from facepose.control.bindings import Binding, keys_of
-from facepose.control.controller import DRY_SCREEN, Controller
 from facepose.control.desktop import Desktop
 from facepose.control.opentrack import sender
 from facepose.control.settings import Settings
 from facepose.errors import FaceposeError
-from facepose.imaging.samples import Pixels
-from facepose.results import State
 
 if TYPE_CHECKING:
-    from facepose.control.window import Display, Sign, StatusWindow
+    from facepose.control.window import Display
 
-log = logging.getLogger(__name__)
+_log = logging.getLogger(__name__)
 
 
 class Computer:
-    """Opens what `settings` need, and leaves it to `stack` to close."""
+    """`connect` it before use, and `close` it after."""
 
-    def __init__(self, settings: Settings, stack: ExitStack, with_window: bool) -> None:
-        self._with_window = with_window
+    def __init__(self) -> None:
+        self._stack, self._needs, self._sound = ExitStack(), object(), False
         self._desktop: Desktop | None = None
-        self._display: Display | None = None
-        self._window: StatusWindow | None = None
-        self._sign: Sign | None = None
-        self._send = None
-        if settings.opentrack_on:
-            self._send = stack.enter_context(sender(settings.opentrack_address))
-        try:
-            keys = {key for text in settings.keys.values() for key in Binding.parse(text).keys}
-            self._desktop = stack.enter_context(Desktop(keys, keys_of(settings.pause_key)))
-        except FaceposeError as error:
-            if settings.presses:
-                raise
-            log.warning(f"Going on without the pause key: {error}.")
-        try:
-            if with_window or settings.pointer_on:
-                self._display = stack.enter_context(closing(_display()))
-        except FaceposeError as error:
-            if settings.pointer_on:  # It needs the screen's size, and the sign of a coming click.
-                raise
-            log.warning(f"Going on without a window: {error}.")
-        self.screen = self._display.size if self._display else DRY_SCREEN
+        self._send: Callable[[HeadPose], None] | None = None
 
-    def watch(self, controller: Controller, mirrored: bool) -> None:
-        """Open the windows that show this controller."""
-        if self._display and self._with_window:
-            self._window = self._display.status_window(controller, mirrored)
-            controller.mouse.on_window = self._window.covers
-        if self._display and controller.settings.pointer_on:
-            self._sign = self._display.sign(controller)
+    def connect(self, settings: Settings) -> None:
+        """Open what `settings` need. If that fails, what was open stays so."""
+        chords = {Binding.parse(text).chord for text in settings.keys.values()} - {""}
+        address = settings.opentrack_on and settings.opentrack_address
+        needs, self._sound = (
+            (chords, address, settings.pause_key, settings.presses),
+            settings.pause_sound,
+        )
+        if needs == self._needs:
+            return
+        with ExitStack() as stack:
+            send, desktop = stack.enter_context(sender(address)) if address else None, None
+            try:
+                desktop = stack.enter_context(Desktop(chords, keys_of(settings.pause_key)))
+            except FaceposeError as error:
+                if settings.presses:
+                    raise
+                _log.warning("Going on without the pause key: %s.", error)
+            self.close()
+            self._stack, self._needs, self._send, self._desktop = (
+                stack.pop_all(),
+                needs,
+                send,
+                desktop,
+            )
 
     def commands(self) -> list[str]:
-        """What the pause key and the window's buttons have asked for since the last call."""
-        sources = self._desktop, self._window
-        return [command for source in sources if source for command in source.commands()]
+        """What the pause key has asked for since the last call."""
+        return self._desktop.commands() if self._desktop else []
 
     def do(self, actions: Sequence[Action]) -> None:
         for action in actions:
             if isinstance(action, HeadPose) and self._send:
                 self._send(action)
+            if isinstance(action, Pause | Resume):
+                _log.info("Paused." if isinstance(action, Pause) else "Resumed.")
+                if self._sound:
+                    Thread(target=_play, args=[action.name], daemon=True).start()
         if self._desktop:
             self._desktop.do([action for action in actions if not isinstance(action, HeadPose)])
 
-    def show(self, pixels: Pixels, state: State) -> None:
-        if self._window:
-            self._window.show(pixels, state)
-        if self._sign:
-            self._sign.show()
-        if self._display:
-            self._display.root.update()
+    def close(self) -> None:
+        self._stack.close()
 
 
-def _display() -> "Display":
+def open_display() -> "Display":
     try:
         from facepose.control.window import Display  # Some builds of Python have no Tk.
     except ImportError:
@@ -87,3 +82,12 @@ def _display() -> "Display":
             "sudo apt-get install python3-tk (with Homebrew: brew install python-tk)"
         ) from None
     return Display()
+
+
+def _play(name: str) -> None:
+    try:
+        from playsound3 import playsound  # Its import looks for a player, which takes a moment.
+
+        playsound(Path(__file__).with_name("sounds") / f"{name}.wav")
+    except Exception as error:  # Silence is no reason to stop.
+        _log.warning("No sound could be played: %s", error)

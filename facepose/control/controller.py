@@ -1,25 +1,33 @@
 """From a tracker's states to actions. It touches nothing itself, so it can be run dry."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from facepose.control.actions import Action, Click, Pause, Point, Press, Release, Resume, Scroll
+from facepose.control.actions import (
+    Action,
+    Click,
+    HeadPose,
+    Pause,
+    Point,
+    Press,
+    Release,
+    Resume,
+    Scroll,
+)
 from facepose.control.bindings import CLICKS, SCROLLS, Binding, bind, pause_event
 from facepose.control.mouse import KINDS, Mouse
-from facepose.control.opentrack import HeadPlace
+from facepose.control.presence import Presence
 from facepose.control.settings import Settings
 from facepose.control.triggers import Triggers
-from facepose.control.user import User
 from facepose.labels import spelt_as
-from facepose.live.gestures import GESTURES
 from facepose.results import DIRECTIONS, State
 
 DRY_SCREEN = (1920, 1080)
 
 
 class _Lasting(NamedTuple):
-    """A posture whose key is being held or repeated."""
+    """A key that is being held or repeated."""
 
-    event: str
     binding: Binding
     repeat_at: float
 
@@ -32,23 +40,17 @@ class Controller:
         settings: Settings,
         classes: tuple[str, ...] = DIRECTIONS,
         screen: Point = DRY_SCREEN,
-        mirrored: bool = False,
         sees_poses: bool = True,
     ) -> None:
-        self.settings, self._classes = settings, classes
-        self.bindings = bind(settings.keys, classes)
-        self.pause_event = pause_event(self.bindings, needed=settings.presses and sees_poses)
-        if self.pause_event:
-            self.bindings[self.pause_event] = Binding.parse("pause")
-        straight = spelt_as(classes, "straight")
-        neutral = [straight] if straight else set(classes) - self.bindings.keys()
-        self.user = User(neutral, settings.calibration)
-        self.triggers = Triggers(self.bindings, settings)
+        self._classes, self._sees_poses = classes, sees_poses
         self.mouse = Mouse(screen, settings)
         self.paused = False
         self.did = "nothing yet"
-        self._head = HeadPlace(mirrored)
-        self._lasting: _Lasting | None = None
+        self._lasting: dict[str, _Lasting] = {}
+        self.adjust(settings)
+        straight = spelt_as(classes, "straight")
+        neutral = [straight] if straight else set(classes) - self.bindings.keys()
+        self.user = Presence(neutral, settings.calibration)
 
     @property
     def needs_poses(self) -> bool:
@@ -56,22 +58,35 @@ class Controller:
         movements = self.bindings.keys() - self._classes
         return bool(movements or self.settings.pointer_on or self.settings.opentrack_on)
 
-    def update(self, state: State, picture: Point = (640, 480)) -> list[Action]:
-        """`picture` is the frame's width and height."""
+    def adjust(self, settings: Settings) -> None:
+        bindings = bind(settings.keys, (*self._classes, *settings.switches))
+        self.pause_event = pause_event(bindings, needed=settings.presses and self._sees_poses)
+        if self.pause_event:
+            bindings[self.pause_event] = Binding.parse("pause")
+        self.settings, self.bindings, self.triggers = (
+            settings,
+            bindings,
+            Triggers(bindings, settings),
+        )
+        self.mouse.adjust(settings)
+
+    def update(self, state: State, switches: Mapping[str, float] | None = None) -> list[Action]:
+        """`switches` has the reading of each face switch."""
         self.user.see(state)
-        fired = self.triggers.update(state, self.user)
+        fired = self.triggers.update(state, self.user, switches or {})
         actions = self._go_on(state) if self.user.present else self.let_go()
-        if self.user.present and not self.paused and self.pause_event in GESTURES:
-            # To stop is safe, so it needs none of the care that a press does.
-            fired = [self.pause_event] if self.pause_event in state.events else fired
+        gesture = self.triggers.gesture(state)
+        if gesture and gesture == self.pause_event and self.user.present and not self.paused:
+            fired = [gesture]  # To stop is safe, so it needs none of the care that a press does.
         for event in fired:
             actions += self._fire(event, state.time)
         if self.paused or not (state.face and self.user.pose):
             return actions
         if self.settings.pointer_on:
             actions += self._point(state.time)
-        if self.settings.opentrack_on:
-            actions.append(self._head.update(self.user.pose, state.face.box, picture, state.time))
+        if self.settings.opentrack_on and state.position:
+            numbers = (*state.position, *self.user.pose)
+            actions.append(HeadPose(*(round(number or 0.0, 3) for number in numbers)))
         return actions
 
     def command(self, name: str) -> list[Action]:
@@ -91,7 +106,7 @@ class Controller:
 
     def let_go(self) -> list[Action]:
         """Release every key and button that is down."""
-        return self._end_lasting() + self.mouse.let_go()
+        return self._end(list(self._lasting)) + self.mouse.let_go()
 
     def _fire(self, event: str, time: float) -> list[Action]:
         binding = self.bindings.get(event)
@@ -100,38 +115,36 @@ class Controller:
         self.did = f"{event}: {binding}"
         if binding.deed in ("pause", "recentre"):
             return self.command(binding.deed)
-        if binding.mode == "tap" or event != self.triggers.posture:
-            return self._tap(binding)
-        ended = self._end_lasting()
-        self._lasting = _Lasting(event, binding, time + self.settings.repeat_after)
-        return ended + ([Press(binding.chord)] if binding.mode == "hold" else self._tap(binding))
+        if binding.mode == "tap" or not self.triggers.lasts(event):
+            return self._tap(binding, event)
+        self._lasting[event] = _Lasting(binding, time + self.settings.repeat_after)
+        return [Press(binding.chord)] if binding.mode == "hold" else self._tap(binding, event)
 
     def _go_on(self, state: State) -> list[Action]:
-        if not self._lasting or self._lasting.event != self.triggers.posture:
-            return self._end_lasting()
-        event, binding, due = self._lasting
+        actions = self._end([event for event in self._lasting if not self.triggers.lasts(event)])
         # The steady direction lingers after the head has left it, and must not repeat then.
-        posed = state.face and state.face.direction == state.direction
-        if binding.mode != "repeat" or state.time < due or not posed:
-            return []
-        every = self.settings.repeat_every
-        self._lasting = _Lasting(event, binding, max(due + every, state.time + every / 2))
-        return self._tap(binding)
+        posed, every = (
+            state.face and state.face.direction == state.direction,
+            self.settings.repeat_every,
+        )
+        for event, (binding, due) in self._lasting.items():
+            if binding.mode == "repeat" and state.time >= due and posed:
+                self._lasting[event] = _Lasting(binding, max(due + every, state.time + every / 2))
+                actions += self._tap(binding, event)
+        return actions
 
-    def _end_lasting(self) -> list[Action]:
-        lasting, self._lasting = self._lasting, None
-        if lasting and lasting.binding.mode == "hold":
-            return [Release(lasting.binding.chord)]
-        return []
+    def _end(self, events: list[str]) -> list[Action]:
+        ended = [self._lasting.pop(event).binding for event in events]
+        return [Release(binding.chord) for binding in ended if binding.mode == "hold"]
 
-    def _tap(self, binding: Binding) -> list[Action]:
-        deed = self._do(binding.deed) if binding.deed else []
+    def _tap(self, binding: Binding, event: str) -> list[Action]:
+        deed = self._do(binding.deed, event not in self.settings.switches) if binding.deed else []
         return [Press(binding.chord), *deed, Release(binding.chord)] if binding.keys else deed
 
-    def _do(self, deed: str) -> list[Action]:
+    def _do(self, deed: str, moved_the_head: bool) -> list[Action]:
         if deed in SCROLLS:
             return [Scroll(*SCROLLS[deed])]
-        aimed = self.mouse.back_to_aim() if self.settings.pointer_on else []
+        aimed = self.mouse.back_to_aim(moved_the_head) if self.settings.pointer_on else []
         if deed in CLICKS:
             return [*aimed, Click(*self.mouse.pointer.place, *CLICKS[deed])]
         if deed == "drag":

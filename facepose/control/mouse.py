@@ -91,14 +91,18 @@ class Mouse:
 
     def __init__(self, screen: Point, settings: Settings) -> None:
         self.pointer = Pointer(screen, settings)
-        self.dwell = Dwell(settings.pointer_dwell, settings.pointer_radius)
         self.on_window: Callable[[Point], bool] = lambda _: False
         self.kind = KINDS[0]
         self.dragging = False
         self.wheel: Wheel | None = None
         self._shown: Point | None = None
+        self.adjust(settings)
+
+    def adjust(self, settings: Settings) -> None:
+        self.pointer.adjust(settings)
+        self.dwell = Dwell(settings.pointer_dwell, settings.pointer_radius)
         self._aim = Aim(settings.pointer_radius)
-        self.let_go()
+        self.dwell.cancel(self.pointer.place)
 
     def update(self, pose: Pose, time: float, straight: bool, may_click: bool) -> list[Action]:
         if self.wheel:
@@ -114,8 +118,9 @@ class Mouse:
             actions += self._dwelt(pose, time)
         return actions
 
-    def back_to_aim(self) -> list[Action]:
-        self.pointer.place = self._aim.place or self.pointer.place
+    def back_to_aim(self, has_left_it: bool) -> list[Action]:
+        if has_left_it and self._aim.place:
+            self.pointer.place = self._aim.place
         self.dwell.cancel(self.pointer.place)
         return self._show()
 

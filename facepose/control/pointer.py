@@ -29,12 +29,15 @@ class Pointer:
     def __init__(self, screen: Point, settings: Settings) -> None:
         self._last = np.array(screen) - 1.0
         self._leash = _LEASH * self._last
-        self._reach = settings.pointer_reach * np.array([1, _UPWARD_REACH])
-        self._far = (self._last / 2 + self._leash) / self._reach  # pixels a degree
-        self._fine = np.minimum(settings.pointer_fine, self._far)
         self._place = self._last / 2
         self._angles, self._velocity = np.zeros(2), np.zeros(2)
         self._time: float | None = None
+        self.adjust(settings)
+
+    def adjust(self, settings: Settings) -> None:
+        self._reach = settings.pointer_reach * np.array([1, _UPWARD_REACH])
+        self._far = (self._last / 2 + self._leash) / self._reach  # pixels a degree
+        self._fine = np.minimum(settings.pointer_fine, self._far)
 
     @property
     def place(self) -> Point:

@@ -7,20 +7,15 @@ import json
 import signal
 import sys
 from contextlib import suppress
+from importlib import import_module
 from queue import Empty, SimpleQueue
-from string import ascii_lowercase
 from threading import Thread
 from typing import IO, Any
 
 from facepose.control.actions import parts_of
 
-READY, PAUSE = "ready", "pause"
-_SILENCE = 1.0  # seconds, after which the program is taken to be stopped or stuck
-_NO_DISPLAY = "pynput cannot reach the display; start facepose from a terminal on the desktop"
-_NO_PERMISSION = (
-    "macOS does not let this program press keys. In System Settings, open Privacy & Security, "
-    "switch on your terminal under both Accessibility and Input Monitoring, and restart it"
-)
+DONE, PAUSE = "done", "pause"
+SILENCE = 1.0  # seconds, after which either process takes the other to be stopped or stuck
 
 
 def messages(stream: IO[bytes]) -> "SimpleQueue[Any]":
@@ -38,69 +33,53 @@ def messages(stream: IO[bytes]) -> "SimpleQueue[Any]":
 
 
 class Presser:
-    def __init__(self, keys: list[str], pause_keys: list[str]) -> None:
-        if sys.platform == "darwin":
-            from HIServices import AXIsProcessTrusted  # It comes with pynput.
+    """Checks the `chords` against the keyboard, and releases any that were `left_down`."""
 
-            if not AXIsProcessTrusted():
-                raise PermissionError(_NO_PERMISSION)
-        try:
-            from pynput import keyboard, mouse  # This connects to the display.
-        except ImportError:
-            raise OSError(_NO_DISPLAY) from None
-        self._pynput_keys, self._buttons = keyboard, mouse.Button
-        self._keyboard, self._mouse = keyboard.Controller(), mouse.Controller()
-        self._down: list[str] = []
+    def __init__(self, chords: list[str], pause_keys: list[str], left_down: list[str]) -> None:
+        system = "x11" if sys.platform == "linux" else "native"
+        self._devices = import_module(f"facepose.control.{system}").Devices()
+        self._down = {chord: self._find(chord) for chord in left_down}
         self._has_pointed = False
-        for name in keys + pause_keys:
-            self._find(name)
-        chord = "+".join(name if len(name) == 1 else f"<{name}>" for name in pause_keys)
-        listener = keyboard.GlobalHotKeys({chord: lambda: _answer(PAUSE)})
-        listener.start()
+        self.release_all()
+        for chord in chords:
+            self._find(chord)
+        self._devices.listen(pause_keys, lambda: _answer(PAUSE))
 
     def do(self, action: dict[str, Any]) -> None:
         match action:
             case {"action": "press", "key": chord}:
-                for name in parts_of(chord):
-                    self._press(name)
+                self._down[chord] = self._find(chord)
+                for key in self._down[chord]:
+                    self._devices.press(key, True)
             case {"action": "release", "key": chord}:
-                self._release(parts_of(chord))
+                self._release(chord)
             case {"action": "move", "x": x, "y": y}:
-                self._mouse.position, self._has_pointed = (x, y), True
+                self._devices.move((x, y))
+                self._has_pointed = True
             case {"action": "click", "x": x, "y": y, "button": button, "count": count}:
                 if self._has_pointed:  # Otherwise the pointer is the real mouse's to place.
-                    self._mouse.position = x, y
-                self._mouse.click(self._buttons[button], count)
+                    self._devices.move((x, y))
+                self._devices.click(button, count)
             case {"action": "scroll", "dx": dx, "dy": dy}:
-                self._mouse.scroll(dx, dy)
+                self._devices.scroll(dx, dy)
 
     def release_all(self) -> None:
-        self._release(self._down.copy())
+        for chord in reversed(list(self._down)):
+            self._release(chord)
 
-    def _press(self, name: str) -> None:
-        device, key = self._find(name)
-        self._down.append(name)
-        device.press(key)
+    def _release(self, chord: str) -> None:
+        """A key that another chord holds too stays down."""
+        others = [key for held, keys in self._down.items() if held != chord for key in keys]
+        for key in reversed(self._down.get(chord, [])):
+            if key not in others:
+                self._devices.press(key, False)
+        self._down.pop(chord, None)
 
-    def _release(self, names: list[str]) -> None:
-        for name in reversed(names):
-            if name in self._down:
-                self._down.remove(name)
-                device, key = self._find(name)
-                device.release(key)
-
-    def _find(self, name: str) -> tuple[Any, Any]:
-        """The keyboard or the mouse, and its own value for this key or button."""
-        if name.endswith("_button"):
-            return self._mouse, self._buttons[name.removesuffix("_button")]
-        if len(name) > 1:
-            if not hasattr(self._pynput_keys.Key, name):
-                raise LookupError(f"this computer has no key called {name}")
-            return self._keyboard, self._pynput_keys.Key[name]
-        if sys.platform == "linux" and name in ascii_lowercase:
-            # Sent as a character, it would not be down for a game that asks the keyboard.
-            return self._keyboard, self._pynput_keys.KeyCode.from_vk(ord(name))
-        return self._keyboard, name
+    def _find(self, chord: str) -> list[Any]:
+        names = parts_of(chord)
+        is_shortcut = any(name.startswith(("ctrl", "alt", "cmd")) for name in names)
+        keys = (key for name in names for key in self._devices.find(name, is_shortcut))
+        return list(dict.fromkeys(keys))
 
 
 def _answer(message: str) -> None:
@@ -110,13 +89,14 @@ def _answer(message: str) -> None:
 
 
 def _serve(wishes: dict[str, list[str]]) -> None:
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    for name in ("SIGTERM", "SIGINT"):
+        signal.signal(getattr(signal, name), lambda *_: sys.exit())
     presser, orders = Presser(**wishes), messages(open(0, "rb"))  # noqa: SIM115
-    _answer(READY)
+    _answer(DONE)
     try:
         while True:
             try:
-                actions = orders.get(timeout=_SILENCE)
+                actions = orders.get(timeout=SILENCE)
             except Empty:
                 presser.release_all()
                 continue
@@ -124,6 +104,7 @@ def _serve(wishes: dict[str, list[str]]) -> None:
                 return
             for action in actions:
                 presser.do(action)
+            _answer(DONE)
     finally:
         presser.release_all()
 
@@ -132,4 +113,4 @@ if __name__ == "__main__":
     try:
         _serve(json.loads(sys.argv[1]))
     except Exception as error:
-        _answer(str(error) or f"pynput failed with {type(error).__name__}")
+        _answer(str(error) or f"pressing keys failed with {type(error).__name__}")

@@ -7,6 +7,7 @@ import ctypes
 import sys
 import tkinter as tk
 from functools import partial
+from typing import Any
 
 import cv2
 import numpy as np
@@ -23,6 +24,7 @@ _INK, _PAPER, _BUTTON, _ACCENT = "#1c2028", "#ffffff", "#3a4150", "#00796b"
 _BANNERS = {status.ACTIVE: _ACCENT, status.WAITING: "#8a6100", status.PAUSED: "#b3321b"}
 _WIDTH, _PICTURE_HEIGHT, _MARGIN = 270, 96, 64
 _PICTURE_EVERY = 0.2  # seconds; drawing it costs more than tracking does
+_OFF_THE_SCREEN = "+-9999+-9999"
 _SIGN_GAP = 18  # pixels from the pointer, so that a click never lands on the sign
 
 
@@ -40,11 +42,14 @@ class Display:
     def close(self) -> None:
         self.root.destroy()
 
-    def status_window(self, controller: Controller, mirrored: bool) -> "StatusWindow":
-        return StatusWindow(self, controller, mirrored)
+    def clear(self) -> None:
+        """Close every window."""
+        for window in self.root.winfo_children():
+            window.destroy()
 
-    def sign(self, controller: Controller) -> "Sign":
-        return Sign(self, controller)
+    def panels(self, controller: Controller, with_window: bool) -> list[Any]:
+        window = [StatusWindow(self, controller)] if with_window else []
+        return [*window, Sign(self, controller)]
 
     def panel(self, name: str) -> tk.Toplevel:
         """A hidden window that stays on top, and that the desktop never gives the focus to."""
@@ -69,10 +74,13 @@ class Display:
 class StatusWindow:
     """Whether it is active, what it sees and what it last did, above large buttons."""
 
-    def __init__(self, display: Display, controller: Controller, mirrored: bool) -> None:
-        self._display, self._controller, self._mirrored = display, controller, mirrored
-        self._panel = display.panel("facepose")
+    def __init__(
+        self, display: Display, controller: Controller, with_settings: bool = False
+    ) -> None:
+        self._controller, self._panel = controller, display.panel("facepose")
+        controller.mouse.on_window = self.covers
         buttons = ["pause", "recentre", "move", "quit", *KINDS * controller.settings.pointer_on]
+        buttons += ["settings"] * with_settings
         across = 3 if controller.settings.pointer_on else 2
         self._panel.columnconfigure(list(range(across)), minsize=_WIDTH // across)
         self._labels: dict[str, tk.Label] = {}
@@ -89,18 +97,16 @@ class StatusWindow:
         for number, name in enumerate(buttons):
             button = self._add(name)
             button.configure(pady=12)
-            button.grid(
-                row=5 + number // across, column=number % across, sticky="ew", padx=2, pady=2
-            )
+            span = across if name == "settings" else 1
+            row, column = divmod(number, across)
+            button.grid(row=5 + row, column=column, columnspan=span, sticky="ew", padx=2, pady=2)
             button.bind("<Button-1>", partial(self._push, name))
             self._show(name, name.capitalize(), _BUTTON)
         self._place()
         self._panel.deiconify()
 
     def covers(self, point: Point) -> bool:
-        panel = self._panel
-        x, y = point[0] - panel.winfo_rootx(), point[1] - panel.winfo_rooty()
-        return 0 <= x < panel.winfo_width() and 0 <= y < panel.winfo_height()
+        return covers(self._panel, point)
 
     def commands(self) -> list[str]:
         """The buttons pushed since the last call."""
@@ -119,7 +125,8 @@ class StatusWindow:
             )
         if abs(state.time - self._pictured) >= _PICTURE_EVERY:
             self._pictured = state.time
-            self._photo.configure(data=_thumbnail(pixels, state, self._mirrored), format="ppm")
+            mirrored, size = controller.settings.source_mirrored, (_WIDTH, _PICTURE_HEIGHT)
+            self._photo.configure(data=thumbnail(pixels, state, mirrored, size), format="ppm")
             self._panel.lift()
 
     def _add(self, name: str) -> tk.Label:
@@ -150,7 +157,10 @@ class StatusWindow:
 
 
 class Sign:
-    """Beside the pointer: what resting will do, and a bar that fills until it does."""
+    """Beside the pointer: what resting will do, and a bar that fills until it does.
+
+    It is mapped once and then moved away, since on macOS each mapping takes the keyboard.
+    """
 
     _SIZE = 104, 30
 
@@ -165,8 +175,13 @@ class Sign:
         middle = width / 2, height / 2
         self._words = self._canvas.create_text(middle, fill=_PAPER, font=("Helvetica", -14, "bold"))
         self._shown: tuple[str, float, Point] | None = None
+        self._hide()
+        self._panel.deiconify()
 
-    def show(self) -> None:
+    def commands(self) -> list[str]:
+        return []
+
+    def show(self, *_: object) -> None:
         mouse, words = self._controller.mouse, status.next_click(self._controller)
         # A pointer on its way somewhere starts a dwell at every step, and needs no sign.
         wanted = mouse.dwell.progress > 0.2 or (words != KINDS[0] and not self._controller.paused)
@@ -181,20 +196,29 @@ class Sign:
                 self._bar, 0, 0, self._SIZE[0] * mouse.dwell.progress, self._SIZE[1]
             )
         if not shown:
-            self._panel.withdraw()
+            self._hide()
         elif not self._shown:
-            self._panel.deiconify()
+            self._panel.attributes("-alpha", 1)
             self._panel.lift()
         self._shown = shown
+
+    def _hide(self) -> None:
+        self._panel.attributes("-alpha", 0)
+        self._panel.geometry(_OFF_THE_SCREEN)
+
+
+def covers(window: tk.Toplevel, point: Point) -> bool:
+    x, y = point[0] - window.winfo_rootx(), point[1] - window.winfo_rooty()
+    return 0 <= x < window.winfo_width() and 0 <= y < window.winfo_height()
 
 
 def _beside(place: int, size: int, screen: int) -> int:
     return place + _SIGN_GAP if place + _SIGN_GAP + size <= screen else place - _SIGN_GAP - size
 
 
-def _thumbnail(pixels: Pixels, state: State, mirrored: bool) -> bytes:
+def thumbnail(pixels: Pixels, state: State, mirrored: bool, size: Point) -> bytes:
     """A grey frame as a mirror would show it, with the face boxed, as a PPM file."""
-    scale = min(_WIDTH / pixels.shape[1], _PICTURE_HEIGHT / len(pixels))
+    scale = min(size[0] / pixels.shape[1], size[1] / len(pixels))
     small = cv2.cvtColor(cv2.resize(pixels, None, fx=scale, fy=scale), cv2.COLOR_GRAY2BGR)
     if state.face:
         cv2.rectangle(small, [round(side) for side in state.face.box.scaled(scale)], (200, 255, 0))
