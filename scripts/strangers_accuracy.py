@@ -8,6 +8,7 @@ import csv
 import random
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
@@ -17,11 +18,18 @@ from facepose.evaluation.scoring import score
 from facepose.inference.framed import Framed, frame_dataset
 from scripts.webcam import cases, sources
 
-RECIPES: dict[str, Callable[[Dataset], Model]] = {
-    "No options (from `webcam`)": facepose.train,
-    "The same, on shuffled labels": lambda data: facepose.train(_shuffled(data)),
-    "`--recipe standard`": lambda data: facepose.train(data, "standard"),
-    "`--recipe textbook`, with `--anyway`": lambda data: facepose.train(data, "textbook"),
+_RENAMED = {"left": "door", "straight": "screen", "right": "window", "up": "clock"}
+_MERGED = {"left": "aside", "straight": "straight", "right": "aside", "up": "up"}
+# How each model is made from the CMU faces, and what its classes are called.
+MODELS: dict[str, tuple[Callable[[Dataset], Model], dict[str, str]]] = {
+    "No options": (facepose.train, {}),
+    "Classes renamed, `--poses`": (partial(facepose.train, poses=True), _RENAMED),
+    "Left and right merged, `--poses`": (partial(facepose.train, poses=True), _MERGED),
+    "Labels shuffled": (lambda data: facepose.train(_shuffled(data)), {}),
+    "`--from webcam`": (partial(facepose.train, start="webcam"), {}),
+    "`--recipe standard`": (partial(facepose.train, recipe="standard"), {}),
+    "`--recipe textbook`": (partial(facepose.train, recipe="textbook"), {}),
+    "The shipped `classic`": (lambda _: facepose.load("classic"), {}),
 }
 _CMU_CLASSES = ("left", "straight", "right", "up")
 
@@ -67,6 +75,17 @@ def _shuffled(data: Dataset) -> Dataset:
     return Dataset.of(data.name, (replace(example, label=label) for example, label in pairs))
 
 
+def _renamed(data: Dataset, names: dict[str, str]) -> Dataset:
+    examples = (replace(e, label=names.get(e.label, e.label)) for e in data.examples)
+    return Dataset.of(data.name, examples)
+
+
+def _score(model: Model, framed: Framed, names: dict[str, str]) -> facepose.Evaluation:
+    scored = score(model, [framed])
+    answers = (a._replace(truth=names.get(a.truth, a.truth)) for a in scored.answers)
+    return replace(scored, answers=tuple(answers))
+
+
 def _shares(evaluation: facepose.Evaluation) -> str:
     """The share right, and in brackets the mean of each class's share."""
     by_class = evaluation.tally(lambda answer: answer.truth).values()
@@ -81,13 +100,19 @@ def main() -> None:
     cmu, places = facepose.load_dataset(public / "cmu/faces"), other_places(public)
     print("| Trained on CMU |", " | ".join(f"{d.name} ({len(d):,})" for d in places), "|")
     framed: dict[object, list[Framed]] = {}
-    for name, trained in RECIPES.items():
-        model = trained(cmu)
+    for name, (trained, names) in MODELS.items():
+        model = trained(_renamed(cmu, names))
         framing = replace(model.preparation, contrast=False)
         if framing not in framed:
             framed[framing] = [frame_dataset(data, model.framer) for data in places]
-        shares = (_shares(score(model, [one])) for one in framed[framing])
-        print(f"| {name} |", " | ".join(shares), "|", flush=True)
+        scores = [_score(model, one, names) for one in framed[framing]]
+        print(f"| {name} |", " | ".join(map(_shares, scores)), "|", flush=True)
+    print(
+        "| Always the commonest class |",
+        " | ".join(f"{100 * s.baseline:.1f} %" for s in scores),
+        "|",
+    )
+    print("| Faces found |", " | ".join(f"{100 * s.found:.1f} %" for s in scores), "|")
 
 
 if __name__ == "__main__":

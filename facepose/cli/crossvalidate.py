@@ -19,4 +19,6 @@ def run(args: argparse.Namespace) -> int:
     arguments = training_arguments(args, None)
     if not arguments["data"].people:
         note(f"{args.data}: names no persons, so the folds are split by picture")
+    elif arguments["data"].persons_are_classes:
+        note(f"{args.data}: its persons are the classes, so the folds are split by picture")
     return print_evaluation(crossvalidate(**arguments, folds=args.folds), args.json)

@@ -11,15 +11,22 @@ from facepose.datasets.summary import summary
 from facepose.inference.framed import NO_FACE_FOUND
 
 DATA_HELP = "a folder, an archive, a CSV, a .list, or the name cmu"
-_OPTIONS = ("target", "pictures", "folders", "angle_order")
+_OPTIONS = ("target", "pictures", "folders", "angle_order", "flip")
 
 
 def add_data_options(parser: argparse.ArgumentParser, target: str | None = None) -> None:
     add = parser.add_argument
-    add("--target", choices=TARGETS, default=target, help="which of the data's labels to use")
+    labels = f"the labels to use: {', '.join(TARGETS)}, or the heading of a table's column"
+    add("--target", default=target, metavar="COLUMN", help=labels)
     add("--pictures", metavar="DIR", help="another place to look for the files of a list or CSV")
     add("--folders", choices=FOLDER_ORDERS, help="what two levels of folders stand for")
     add("--angle-order", choices=ANGLE_ORDERS, help="pitch-first for a table in AFLW2000's order")
+    reversed_ = "reverse labels that have the opposite sign: any of yaw,pitch,roll, or none"
+    add("--flip", type=_angles, metavar="ANGLES", help=reversed_)
+
+
+def _angles(text: str) -> list[str]:
+    return [name for name in text.lower().replace(",", " ").split() if name != "none"]
 
 
 def read_data(name: str, args: argparse.Namespace, part: str | None) -> Dataset:

@@ -8,7 +8,7 @@ from facepose.cli import options
 from facepose.cli.data import DATA_HELP, add_data_options, read_data, report_understood
 from facepose.cli.printing import note
 from facepose.errors import FaceposeError
-from facepose.formats.loading import load
+from facepose.inference.loading import load
 from facepose.training.planning import Plan
 from facepose.training.recipes import ERRORS, OPTIMISERS, RECIPES, named_recipe
 
@@ -38,12 +38,9 @@ _CHANGES: dict[str, dict[str, Any]] = {
 def add_training_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("data", metavar="DATA", help=DATA_HELP)
-    add(
-        "--recipe",
-        choices=RECIPES,
-        help="train this network from nothing, in place of starting from webcam",
-    )
-    add("--from", dest="start", metavar="MODEL", help="start from this model (default: webcam)")
+    add("--recipe", choices=RECIPES, help="train this network, on DATA alone")
+    add("--from", dest="start", metavar="MODEL", help="start from this model, such as webcam")
+    options.add_poses(parser, "they are if their names are directions")
     add(
         "--validate",
         action="append",
@@ -70,13 +67,15 @@ def training_arguments(args: argparse.Namespace, part: str | None) -> dict[str, 
 
     def announce(plan: Plan) -> None:
         report_understood(data)
-        note(plan.words)
+        for line in plan.words(data):
+            note(line)
 
     return {
         "start": start,
         "data": data,
         "validate": [read_data(name, args, "validation") for name in args.validate],
         "recipe": args.recipe,
+        "poses": args.poses,
         "seed": args.seed,
         "planned": announce,
         "progress": True,

@@ -45,6 +45,14 @@ def headline(evaluation: Evaluation) -> str:
     return " ".join(sentences)
 
 
+def kept_back(trial: Evaluation | None) -> str:
+    """The score of a trial run. The model that is saved has learned from every picture."""
+    if not trial:
+        return "There is no score: too few pictures differ from the others to keep any back."
+    baseline = f" Always giving the commonest class: {trial.baseline:.1%}." * bool(trial.labelled)
+    return f"Kept back from a trial run: {headline(trial)}{baseline} {trial.who}"
+
+
 def report_overlap(evaluation: Evaluation, kind: str) -> None:
     if both := evaluation.trained_on:
         named = ", ".join(both[:_MOST_NAMED]) + (", …" if len(both) > _MOST_NAMED else "")

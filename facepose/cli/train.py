@@ -7,13 +7,14 @@ from facepose.cli import INTERRUPTED, options
 from facepose.cli.data import read_data, report_skipped
 from facepose.cli.printing import note, say
 from facepose.cli.recipe_options import add_training_options, training_arguments
-from facepose.cli.scores import headline, report_overlap
+from facepose.cli.scores import headline, kept_back, report_overlap
 from facepose.cli.stopping import stop_requests
-from facepose.evaluation.scoring import evaluate
+from facepose.evaluation.scoring import Evaluation, evaluate
 from facepose.files import check_output, unused_name
 from facepose.formats.model_file import model_path
 from facepose.inference.model import Model
-from facepose.training.fitting import Progress, train
+from facepose.training.fitting import Progress
+from facepose.training.running import train
 from facepose.viz.curves import check_curve_name, save_curve, sparkline
 
 
@@ -28,6 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="DATA",
         help="score this after each epoch, without choosing weights on it; may be repeated",
     )
+    add("--no-trial", dest="trial", action="store_false", help="save the time that the score takes")
     add("--curve", type=Path, metavar="OUT.png|OUT.csv", help="also save the learning curve")
     add(
         "--snapshots",
@@ -51,6 +53,7 @@ def run(args: argparse.Namespace) -> int:
         check_curve_name(args.curve)
         check_output(args.curve, [*inputs, args.data, *args.validate, *args.watch])
     epochs: list[Progress] = []
+    trials: list[Evaluation | None] = []
     with stop_requests(polite=lambda: bool(epochs)) as stop:
         model = train(
             **arguments,
@@ -58,6 +61,7 @@ def run(args: argparse.Namespace) -> int:
             snapshots=args.snapshots,
             watch=epochs.append,
             stop=stop,
+            tried=trials.append if args.trial else None,
         )
     output = unused_name(args.output, {}) if stop.is_set() else args.output
     model.save(output)
@@ -76,6 +80,8 @@ def run(args: argparse.Namespace) -> int:
         evaluation = evaluate(model.anyway(), data)
         report_overlap(evaluation, "watched")
         note(f"{data.name}: {headline(evaluation)} {evaluation.who}")
+    for trial in trials:
+        note(kept_back(trial))
     say(f"Saved {output}")
     return status
 

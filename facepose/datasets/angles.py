@@ -44,13 +44,13 @@ def number(cell: str) -> float | None:
 
 
 def could_be_radians(cells: Sequence[str]) -> bool:
-    """Whether these angles are all so small that, as degrees, no head would have moved."""
-    angles = []
-    for angle in map(number, cells):
-        if angle and 2 * math.pi < abs(angle) <= 360:
-            return False
-        angles += [angle] if angle and abs(angle) <= 360 else []
-    return not all(angle.is_integer() for angle in angles)
+    """Whether these angles are so small that, as degrees, no head would have moved.
+
+    A few may be large: -99 and 999 often stand for a missing angle.
+    """
+    angles = [angle for angle in map(number, cells) if angle and abs(angle) <= 360]
+    small = [angle for angle in angles if abs(angle) <= 2 * math.pi]
+    return len(small) > 0.75 * len(angles) and not all(angle.is_integer() for angle in small)
 
 
 def pose_in(row: Mapping[str, str], units: Mapping[str, str], pitch_first: bool) -> Pose:

@@ -7,16 +7,21 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import permutations
 from pathlib import Path
+from typing import Any, cast
 
 from facepose.datasets.angles import plain_direction
 from facepose.datasets.cmu import cmu_name
+from facepose.errors import FaceposeError
 from facepose.imaging.folders import natural_order
 from facepose.imaging.reading import PictureSource
 from facepose.labels import class_key, direction_of
+from facepose.notebook import Drawn
 from facepose.results import DIRECTIONS, Box, Pose
 
 TARGETS = ("direction", "expression", "eyes", "person", "angles")
+_OPPOSITES = {"yaw": ("left", "right"), "pitch": ("up", "down"), "roll": ()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,12 +54,13 @@ class Skipped:
 
 
 @dataclass(frozen=True, repr=False)
-class Dataset:
+class Dataset(Drawn):
     """Examples that are labelled with `classes`, or with `angles`.
 
     `part` names the part that was taken from data divided into training and test parts.
     `origins` are the archives, tables and lists that the examples were read through.
-    `target` is the label that was read, one of `TARGETS`, or None for the data's own classes.
+    `target` is the label that was read: one of `TARGETS`, a column's heading, or None for the
+    data's own classes. `flip` names the angles whose labels were reversed, if the user has said.
     `pitch_first` says that the files gave angles in the order of `Pose.from_pitch_first`. The
     examples' angles are in the order of `Pose` all the same.
     `labelled_by` says in a few words where the labels came from.
@@ -70,6 +76,7 @@ class Dataset:
     target: str | None = None
     pitch_first: bool = False
     labelled_by: str = ""
+    flip: tuple[str, ...] | None = None
 
     @classmethod
     def of(cls, name: str, examples: Iterable[Example]) -> "Dataset":
@@ -99,11 +106,6 @@ class Dataset:
         labels = ", ".join(self.angles or self.classes)
         return f"<Dataset {self.name}: {len(self)} examples of {labels}>"
 
-    def _repr_png_(self) -> bytes | None:
-        from facepose.viz.examples import draw_dataset
-
-        return draw_dataset(self)._repr_png_()
-
     def subset(self, indices: Iterable[int]) -> "Dataset":
         """The examples at `indices`, with all the classes of the whole and nothing skipped."""
         return replace(self, examples=tuple(self.examples[i] for i in indices), skipped=())
@@ -125,6 +127,33 @@ class Dataset:
     def people(self) -> tuple[str, ...]:
         """The persons who are named, in order; empty where the data names none."""
         return tuple(sorted({e.person for e in self.examples if e.person}, key=natural_order))
+
+    @property
+    def persons_are_classes(self) -> bool:
+        """Then no person can be kept out of training."""
+        return (
+            len({(e.person, e.label) for e in self.examples})
+            == len(self.classes)
+            == len(self.people)
+        )
+
+    def flipped(self, angles: Iterable[str]) -> "Dataset":
+        """With the labels of these angles reversed: `yaw` also swaps `left` and `right`."""
+        flip = tuple(angles)
+        if unknown := set(flip).difference(Pose._fields):
+            raise FaceposeError(f"flip {min(unknown)}: must be yaw, pitch or roll")
+        signs = [-1 if angle in flip else 1 for angle in Pose._fields]
+        swaps = {a: b for angle in flip for a, b in permutations(_OPPOSITES[angle], 2)}
+
+        def turned(e: Example) -> Example:
+            pose = e.angles and Pose(
+                *(sign * a for sign, a in zip(signs, cast(Any, e.angles), strict=True))
+            )
+            return replace(e, label=swaps.get(e.label, e.label), angles=pose)
+
+        classes = sorted((swaps.get(name, name) for name in self.classes), key=_class_order)
+        examples = tuple(map(turned, self.examples))
+        return replace(self, examples=examples, classes=tuple(classes), flip=flip)
 
     @property
     def unusable(self) -> tuple[Skipped, ...]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from facepose.datasets.angles import plain_direction
 from facepose.datasets.cmu import NAME_FORM, cmu_name
-from facepose.datasets.dataset import TARGETS, Example, Skipped
+from facepose.datasets.dataset import Example, Skipped
 from facepose.datasets.parts import CHOICES, Entry
 from facepose.errors import FaceposeError
 from facepose.labels import direction_of
@@ -34,7 +34,6 @@ class Request:
 
     def __post_init__(self) -> None:
         choices = {
-            "target": TARGETS,
             "part": tuple(CHOICES),
             "folders": FOLDER_ORDERS,
             "angle_order": ANGLE_ORDERS,
@@ -84,7 +83,7 @@ def _label(example: Example, target: str) -> str | None:
     if target == "direction" and direction_of(example.label):
         return example.label
     name = cmu_name(example.name)
-    return name.label(target) if name and target != "angles" else None
+    return name.label(target) if name and target in name._fields else None
 
 
 def _relabelled(item: Example | Skipped, target: str) -> Example | Skipped:

@@ -1,6 +1,7 @@
 """Telling what kind of DATA was given, and making a `Dataset` of it."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from facepose.datasets.archives import Files, Unpacker
 from facepose.datasets.dataset import Dataset, Example, Skipped
 from facepose.datasets.labelling import Labelling, NeedsOption, Request, with_target
 from facepose.datasets.parts import choose_part, items_in
-from facepose.datasets.reader import LISTS, TABLES, Reader
+from facepose.datasets.reader import LISTS, TABLES, DataReader
 from facepose.errors import FaceposeError
 from facepose.files import PathLike
 from facepose.imaging.folders import files_in, has_picture_suffix, has_video_suffix
@@ -27,23 +28,31 @@ def load_dataset(
     part: str | None = None,
     folders: str | None = None,
     angle_order: str | None = None,
+    flip: Iterable[str] | None = None,
     progress: bool = False,
 ) -> Dataset:
     """List the examples of a folder, an archive, a CSV, a `.list`, or the name `cmu`.
 
-    `target` picks a label where the data has several: direction, expression, eyes, person or
-    angles. "direction" makes classes of angles.
+    `target` picks a label where the data has several: direction, expression, eyes, person,
+    angles, or the heading of a table's column. "direction" makes classes of angles.
     `pictures` is one more folder in which to look for the files that a list or CSV names.
     `part` is "train", "validation" or "test" (which falls back on validation). Data that is not
     divided is given whole, and then the result's `part` is None.
     `folders` says what two levels of folders are: "class", "class/person" or "person/class".
     `angle_order` is "pitch-first" for a table whose angles are in the order of AFLW2000.
+    `flip` names the angles whose labels have the opposite sign to ours.
     """
-    name, path = os.fspath(data), Path(os.path.expanduser(data))  # noqa: PTH111
+    request = Request(os.fspath(data), target, part, folders, angle_order, progress)
+    dataset = _load(request, pictures)
+    return dataset if flip is None else dataset.flipped(flip)
+
+
+def _load(request: Request, pictures: PathLike | None) -> Dataset:
+    name, progress = request.name, request.progress
+    path = Path(os.path.expanduser(name))  # noqa: PTH111
     if pictures is not None and not os.path.isdir(pictures):  # noqa: PTH112
         raise FaceposeError(f"{pictures}: is not a folder")
-    request = Request(name, target, part, folders, angle_order, progress)
-    reader = Reader(request, Unpacker(progress=progress), pictures)
+    reader = DataReader(request, Unpacker(progress=progress), pictures)
     if name and os.path.isdir(path):  # noqa: PTH112
         prefix = os.path.join(path, "") if path != Path() else ""  # noqa: PTH118
         files: Files = {file: prefix + file.replace("/", os.sep) for file in files_in(path)}
@@ -78,7 +87,7 @@ def load_archive(
 
     Messages call it `name`, and suggest no options. It may be deleted as soon as this returns.
     """
-    reader = Reader(Request(name or Path(path).name, target, part), Unpacker(detached=True))
+    reader = DataReader(Request(name or Path(path).name, target, part), Unpacker(detached=True))
     try:
         found = reader.read_files(reader.unpacker.unpack(os.fspath(path), reader.request.name))
         if found.target == "angles" and not target:
@@ -88,7 +97,7 @@ def load_archive(
         raise FaceposeError(error.problem) from None
 
 
-def _gathered(found: Labelling, reader: Reader) -> Dataset:
+def _gathered(found: Labelling, reader: DataReader) -> Dataset:
     request = reader.request
     found = with_target(found, request)
     part = choose_part(found.entries, request.part, request.name)

@@ -11,8 +11,8 @@ from facepose.datasets.archives import File, Files, Member, Unpacker
 from facepose.datasets.dataset import Example, Skipped
 from facepose.datasets.labelling import Labelling, NeedsOption, Request
 from facepose.datasets.layouts import labels_itself, read_layout
+from facepose.datasets.listings.locations import InArchive, InZips, Location, OnDisk
 from facepose.datasets.listings.paths import Wanted, find_all
-from facepose.datasets.listings.places import InArchive, InZips, OnDisk, Place
 from facepose.datasets.listings.tables import kind_of_table, read_list, read_table
 from facepose.datasets.parts import Entry, part_among
 from facepose.datasets.saving import INDEX, read_index
@@ -25,14 +25,14 @@ LISTS = (".list", ".lst")
 _ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.(gz|bz2|xz))$", re.IGNORECASE)
 
 
-class Reader:
+class DataReader:
     """Reads one DATA. `pictures` is one more folder for the files that a listing names."""
 
     def __init__(
         self, request: Request, unpacker: Unpacker, pictures: PathLike | None = None
     ) -> None:
         self.request, self.unpacker = request, unpacker
-        self._given: list[Place] = [] if pictures is None else [OnDisk(Path(pictures))]
+        self._given: list[Location] = [] if pictures is None else [OnDisk(Path(pictures))]
         self._listings: list[File] = []
 
     @property
@@ -68,8 +68,8 @@ class Reader:
         is_list = name.endswith(LISTS) or (name.endswith(".txt") and not kind_of_table(file))
         zips = None
         if isinstance(file, Member):
-            places: list[Place] = [InArchive(files or {}, folder)]
-            further: list[Place] = [InArchive(files or {}, "", searched=is_list)]
+            places: list[Location] = [InArchive(files or {}, folder)]
+            further: list[Location] = [InArchive(files or {}, "", searched=is_list)]
             further += [InArchive(files or {}, posixpath.dirname(folder), searched=False)]
         else:
             beside = Path(file).parent

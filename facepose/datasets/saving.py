@@ -12,7 +12,7 @@ from facepose.datasets.archives import File
 from facepose.datasets.cmu import cmu_name
 from facepose.datasets.dataset import TARGETS, Dataset, Example, Skipped
 from facepose.datasets.labelling import Labelling
-from facepose.datasets.listings.places import Place
+from facepose.datasets.listings.locations import Location
 from facepose.datasets.listings.text import read_text
 from facepose.datasets.parts import Entry
 from facepose.errors import FaceposeError
@@ -55,7 +55,7 @@ def save_dataset(dataset: Dataset, path: PathLike) -> None:
         archive.writestr(INDEX, json.dumps(index, indent=1))
 
 
-def read_index(file: File, place: Place) -> Labelling:
+def read_index(file: File, place: Location) -> Labelling:
     """Format 1 is format 2 without target, pitch_first, boxes and angles."""
     try:
         index = json.loads(read_text(file))

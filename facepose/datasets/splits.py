@@ -12,12 +12,12 @@ from facepose.errors import FaceposeError
 def folds_by_person(dataset: Dataset, count: int, seed: int) -> list[tuple[Dataset, Dataset]]:
     """Make `count` (training, test) pairs, in which each example is tested once.
 
-    Nobody is on both sides of a pair. Where `dataset.people` is empty that cannot be promised,
-    and each class is dealt evenly over the folds instead.
+    Nobody is on both sides of a pair. Where persons are not named, or are the classes,
+    each class is dealt evenly over the folds instead.
     """
     if count < 2:
         raise FaceposeError(f"cross-validation needs at least 2 folds, not {count}")
-    if dataset.people:
+    if dataset.people and not dataset.persons_are_classes:
         unit, groups = "people", _by_person(dataset, seed)
     else:
         unit, groups = "examples", [[i] for members in _by_class(dataset, seed) for i in members]
@@ -53,7 +53,7 @@ def _by_person(dataset: Dataset, seed: int) -> list[list[int]]:
 
 
 def _by_class(dataset: Dataset, seed: int) -> list[list[int]]:
-    groups: dict[str, list[int]] = {label: [] for label in dataset.classes}
+    groups: dict[str, list[int]] = {label: [] for label in (*dataset.classes, "")}
     for index in np.random.default_rng(seed).permutation(len(dataset)).tolist():
         groups[dataset.examples[index].label].append(index)
     return [members for members in groups.values() if members]

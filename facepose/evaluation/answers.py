@@ -47,7 +47,7 @@ class Answer(NamedTuple):
 
 
 def answers(model: Model, framed: Framed) -> list[Answer]:
-    faces = iter(model.judge([s.sighting for s in framed.shown if s.sighting and s.found]))
+    faces = iter(model.classify([s.detection for s in framed.shown if s.detection and s.found]))
     labels = {shown.example.label for shown in framed.shown}
     spelling = {label: spelt_as(model.classes, label) or label for label in labels}
     return [

@@ -62,11 +62,11 @@ def _integrated_gradients(model: Model, window: Pixels, answer: int) -> Array:
 
 
 def _lead(model: Model, outputs: Array, answer: int) -> Array:
-    standings = model.head.standings(outputs)
-    rivals = np.delete(standings, answer, axis=1)
+    logits = model.head.logits(outputs)
+    rivals = np.delete(logits, answer, axis=1)
     if model.head.boundaries and model.classes[answer] != "straight":
-        rivals = standings[:, [model.classes.index("straight")]]
-    ahead: Array = standings[:, answer] - (rivals.max(axis=1) if rivals.size else 0)
+        rivals = logits[:, [model.classes.index("straight")]]
+    ahead: Array = logits[:, answer] - (rivals.max(axis=1) if rivals.size else 0)
     return ahead
 
 

@@ -1,4 +1,4 @@
-"""Windows to try a network's units on: the user's, or shipped averages of training faces."""
+"""Windows to try a network's units on: the user's, or the shipped bank's."""
 
 from functools import cache
 from pathlib import Path
@@ -10,21 +10,19 @@ from facepose.datasets import Dataset, as_dataset
 from facepose.errors import FaceposeError
 from facepose.files import PathLike
 from facepose.imaging.reading import Pixels
+from facepose.inference.bank import shipped_bank
 from facepose.inference.framed import frame_dataset
 from facepose.inference.model import Model
 
-AVERAGES = Path(__file__).parents[1] / "models" / "averages.npz"
-PEOPLE_IN_AN_AVERAGE = 20
-
 _FACES_IN_A_PORTRAIT = 60
-_MOST_PICTURES = 2000
+_MOST_PICTURES, _FROM_THE_BANK = 2000, 300
 
 
 class Sample(NamedTuple):
     """A unit's portrait is the mean of the `best` of these `windows` (count, 30, 32).
 
     `words` says which those are: "the 60 pictures of faces/". They are `typical` unless they are
-    averages for a model of whole pictures, whose own pictures could show anything.
+    the bank's for a model of whole pictures, whose own pictures could show anything.
     """
 
     windows: Pixels
@@ -42,9 +40,9 @@ class Sample(NamedTuple):
 def sample_for(
     model: Model, data: Dataset | PathLike | None = None, progress: bool = False
 ) -> Sample:
-    """`data` as `model` sees it or, with none, averages that are framed as its pictures are."""
+    """`data` as `model` sees it or, with none, strangers who are framed as its pictures are."""
     if data is None:
-        return _averages("face" if model.preparation.framing == "face" else "portrait")
+        return _strangers(model.preparation.framing == "face")
     data = as_dataset(data)
     some = data.subset(np.random.default_rng(0).permutation(len(data))[:_MOST_PICTURES])
     windows = frame_dataset(some, model.framer, progress).windows
@@ -54,9 +52,8 @@ def sample_for(
 
 
 @cache
-def _averages(framing: str) -> Sample:
-    with np.load(AVERAGES) as shipped:
-        windows = shipped[framing]
-    best = _FACES_IN_A_PORTRAIT // PEOPLE_IN_AN_AVERAGE
-    words = f"the {best} shipped averages (of {PEOPLE_IN_AN_AVERAGE} people each)"
-    return Sample(np.concatenate([windows, windows[:, :, ::-1]]), best, words, framing == "face")
+def _strangers(on_the_face: bool) -> Sample:
+    windows = shipped_bank().windows[:_FROM_THE_BANK] if on_the_face else shipped_bank().portraits
+    both_ways = np.concatenate([windows, windows[:, :, ::-1]])
+    best = len(both_ways) // 20
+    return Sample(both_ways, best, f"the {best} strangers of the shipped bank", on_the_face)

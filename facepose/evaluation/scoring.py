@@ -12,18 +12,21 @@ from facepose.datasets.cmu import target_of
 from facepose.errors import FaceposeError
 from facepose.evaluation.answers import Answer, answers
 from facepose.evaluation.seen import people_seen
+from facepose.evaluation.signs import check_signs
 from facepose.files import PathLike
-from facepose.inference import marks
+from facepose.inference.fingerprints import known
 from facepose.inference.framed import Framed, frame_dataset
 from facepose.inference.model import Model
 from facepose.labels import spelt_as
+from facepose.notebook import Drawn
 
 
 @dataclass(frozen=True, repr=False)
-class Evaluation:
+class Evaluation(Drawn):
     """A picture in which no face is found counts as wrong; one that cannot be read is skipped.
 
     `people_seen` says whether anyone scored was in the training data; None if that is not known.
+    `pictures_known` is False for a model that has no record of some pictures that it learned from.
     """
 
     answers: tuple[Answer, ...]
@@ -31,6 +34,7 @@ class Evaluation:
     people_seen: bool | None = None
     skipped: tuple[Skipped, ...] = ()
     synthetic: bool = False
+    pictures_known: bool = True
 
     @property
     def count(self) -> int:
@@ -49,6 +53,12 @@ class Evaluation:
     def accuracy(self) -> float:
         """The share of `labelled` that is right; NaN if there is none."""
         return fmean([answer.right for answer in self.labelled] or [math.nan])
+
+    @property
+    def baseline(self) -> float:
+        """The `accuracy` of always giving the commonest class."""
+        counts = Counter(answer.truth for answer in self.labelled)
+        return max(counts.values()) / counts.total() if counts else math.nan
 
     @property
     def found(self) -> float:
@@ -117,13 +127,15 @@ class Evaluation:
         angles = {"errors": self.errors, "plain_cases": len(self.labelled)} if has_angles else {}
         return {
             "accuracy": self.accuracy if self.labelled else None,
+            "baseline": self.baseline if self.labelled else None,
             "count": self.count,
             "found": self.found,
             **angles,
             "confusion": self.confusion,
             "unknown_classes": self.unknown_classes,
             "people_seen_in_training": self.people_seen,
-            "pictures_seen_in_training": len(self.trained_on),
+            "pictures_seen_in_training": len(self.trained_on)
+            or (0 if self.pictures_known else None),
             "pictures_that_chose_the_weights": len(self.chose_weights),
             "skipped": len(self.skipped),
             "synthetic": self.synthetic,
@@ -141,11 +153,6 @@ class Evaluation:
         figures += [f"{name} error {degrees:.1f}°" for name, degrees in self.errors.items()]
         return f"<Evaluation: {', '.join(figures)}. {self.who}>"
 
-    def _repr_png_(self) -> bytes | None:
-        from facepose.viz.scores import draw_evaluation
-
-        return draw_evaluation(self)._repr_png_()
-
 
 def evaluate(
     model: Model, *data: Dataset | PathLike, progress: bool = False, anyway: bool = False
@@ -157,6 +164,8 @@ def evaluate(
     framed = [frame_dataset(dataset, model.framer, progress) for dataset in datasets]
     for size in () if anyway else {shown.size for one in framed for shown in one.shown}:
         model.check_suits(size)
+    for one in framed:
+        check_signs(one)
     return score(model, framed)
 
 
@@ -177,11 +186,11 @@ def score(model: Model, framed: Sequence[Framed]) -> Evaluation:
         raise FaceposeError(f"{names}: no picture could be read{cause}")
     provenance = model.provenance
     # A collection's names say exactly which picture is which, so no likeness need be judged.
-    sketches = [None if one.dataset.collection else s.sketch for one in framed for s in one.shown]
-    identities = [s.fingerprint for s in shown], sketches
-    trained, chose = (
-        marks.known(m, *identities) for m in (provenance.trained, provenance.validated)
-    )
+    hashes = [
+        None if one.dataset.collection else s.perceptual_hash for one in framed for s in one.shown
+    ]
+    identities = [s.fingerprint for s in shown], hashes
+    trained, chose = (known(m, *identities) for m in (provenance.trained, provenance.validated))
     given = (answer for one in framed for answer in answers(model, one))
     marked = tuple(
         answer._replace(trained_on=was_trained, chose_weights=did_choose)
@@ -189,7 +198,8 @@ def score(model: Model, framed: Sequence[Framed]) -> Evaluation:
     )
     seen = any(trained) or any(chose) or people_seen(provenance, framed)
     synthetic = all(one.dataset.synthetic for one in framed)
-    return Evaluation(marked, model.classes, seen, skipped, synthetic)
+    on_record = bool(provenance.trained.exact) and not provenance.borrowed
+    return Evaluation(marked, model.classes, seen, skipped, synthetic, on_record or seen is False)
 
 
 def _check_classes(model: Model, dataset: Dataset) -> None:

@@ -47,19 +47,19 @@ def roles(model: Model, layer: int = -2, sample: Sample | None = None) -> Roles:
     activity, above = _outputs(model, layer, sample.windows), model.network.part(layer + 1)
     levels = activity.reshape(len(activity), -1, activity.shape[-1]).mean(axis=1)
 
-    def standings(outputs: Array) -> Array:
+    def logits(outputs: Array) -> Array:
         """What all the classes gain alike decides nothing."""
-        raw = model.head.standings(above(outputs))
+        raw = model.head.logits(above(outputs))
         return np.asarray(raw - raw.mean(axis=1, keepdims=True) * (raw.shape[1] > 1))
 
     tried = activity[np.linspace(0, len(activity) - 1, _TRIALS).astype(int)]
-    nudge, before = activity.std(axis=0).mean() or 1, standings(tried).mean(axis=0)
+    nudge, before = activity.std(axis=0).mean() or 1, logits(tried).mean(axis=0)
     slopes = np.empty((levels.shape[1], len(model.classes)))
     for unit in range(len(slopes)):
         nudged = tried.copy()
         nudged[..., unit] += nudge
-        slopes[unit] = standings(nudged).mean(axis=0) - before
-    excess = _excess(levels, standings(activity))
+        slopes[unit] = logits(nudged).mean(axis=0) - before
+    excess = _excess(levels, logits(activity))
     # Windows that are not the model's kind, or that all get one answer, leave only the slopes.
     parts = slopes * (excess if sample.typical and excess.any() else slopes)
     importance = np.maximum(parts.sum(axis=1), 0)
@@ -69,9 +69,9 @@ def roles(model: Model, layer: int = -2, sample: Sample | None = None) -> Roles:
     return Roles(tuple(classes), importance / (importance.sum() or 1))
 
 
-def _excess(levels: Array, standings: Array) -> Array:
+def _excess(levels: Array, logits: Array) -> Array:
     """(units, classes): a unit's mean level with each answer, less the mean over the answers."""
-    answers, excess = standings.argmax(axis=1), np.zeros((levels.shape[1], standings.shape[1]))
+    answers, excess = logits.argmax(axis=1), np.zeros((levels.shape[1], logits.shape[1]))
     given = np.unique(answers)
     means = np.array([levels[answers == answer].mean(axis=0) for answer in given])
     excess[:, given] = (means - means.mean(axis=0)).T

@@ -6,11 +6,11 @@ from typing import Any
 from facepose.datasets import as_dataset, folds_by_person
 from facepose.evaluation.scoring import Evaluation, score
 from facepose.files import PathLike
-from facepose.inference.framed import frame_dataset
 from facepose.inference.model import Model
-from facepose.training.fitting import Data, check_usable, fit, frame_others
+from facepose.training.fitting import check_usable, fit
 from facepose.training.planning import Plan, make_plan
 from facepose.training.recipes import Recipe
+from facepose.training.running import Data, frame_for_training, frame_others
 
 
 def crossvalidate(
@@ -19,6 +19,7 @@ def crossvalidate(
     *,
     folds: int = 5,
     start: Model | PathLike | None = None,
+    poses: bool | None = None,
     validate: Data | Sequence[Data] | None = None,
     seed: int = 0,
     planned: Callable[[Plan], object] | None = None,
@@ -30,11 +31,11 @@ def crossvalidate(
     A picture in which no face is found counts as wrong.
     """
     data = as_dataset(data)
-    plan = make_plan(data, recipe, start, **changes)
+    plan = make_plan(data, recipe, start, poses, **changes)
     splits = folds_by_person(data, folds, seed)
     if planned:
         planned(plan)
-    framed = frame_dataset(data, plan.framer, progress)
+    framed = frame_for_training(data, plan, progress)
     held = frame_others(validate, "validation", framed, progress)
     check_usable(framed, held)
     scored = []

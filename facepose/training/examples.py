@@ -1,17 +1,21 @@
 """Windows as the examples that a network trains on: balanced, varied and prepared."""
 
 import math
+from functools import cached_property
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facepose import nn
+from facepose.detection.rotations import MIRROR_SIGNS
 from facepose.inference.framed import Framed, Shown
-from facepose.inference.heads import Head
+from facepose.inference.heads import Forward, Head
 from facepose.results import Pose
+from facepose.training.pose_classes import PoseLabeller, seen_poses
 from facepose.training.recipes import Recipe
 
-_LEAST_FEATURES = 5000
+_MOST_KEPT = 5000
 _CHUNK = 128
 
 
@@ -25,15 +29,15 @@ class WindowExamples:
         self._targets = head.targets(labels, poses)
         self._mirrored = head.mirrored(self._targets) if recipe.mirror else None
         balance = recipe.balance and not framed.dataset.angles
-        self._slots = np.repeat(np.arange(len(labels)), _repeats(labels) if balance else 1)
+        self.slots = np.repeat(np.arange(len(labels)), _repeats(labels) if balance else 1)
 
     def __len__(self) -> int:
-        return len(self._slots)
+        return len(self.slots)
 
     def take(
         self, indices: NDArray[np.intp], rng: np.random.Generator
     ) -> tuple[nn.Array, nn.Array]:
-        chosen = self._slots[indices]
+        chosen = self.slots[indices]
         windows, targets = self._framed.windows[chosen], self._targets[chosen]
         if self._mirrored is not None:
             flipped = rng.random(len(chosen)) < 0.5
@@ -44,6 +48,20 @@ class WindowExamples:
             targets = self._head.turned(targets, radians)
         return self._framed.framer.preparation.inputs(windows), targets
 
+    @cached_property
+    def poses(self) -> nn.Array:
+        """The detector's, for each window."""
+        return cast(nn.Array, seen_poses(self._framed))
+
+    def labeller(self, poses: nn.Array | None = None) -> PoseLabeller:
+        """What gives any pose its target, from these examples' own `poses`."""
+        poses, targets = self.poses if poses is None else poses, self._targets
+        weights = np.bincount(self.slots).astype(np.float32)
+        if self._mirrored is None:
+            return PoseLabeller(poses, targets, weights)
+        both = (poses, poses * MIRROR_SIGNS), (targets, self._mirrored), (weights, weights)
+        return PoseLabeller(*map(np.concatenate, both))
+
 
 def _repeats(labels: list[str]) -> NDArray[np.intp]:
     """How often to show each example, so that no class is much rarer than the mean."""
@@ -52,30 +70,23 @@ def _repeats(labels: list[str]) -> NDArray[np.intp]:
 
 
 def _whole_pose(shown: Shown) -> Pose:
-    """A rotation needs three angles, so the locator's stand in for any that are not labelled."""
+    """A rotation needs three angles, so the detector's stand in for any that are not labelled."""
     level = Pose(0, 0, 0)
-    seen = (shown.sighting and shown.sighting.pose) or level
+    seen = (shown.detection and shown.detection.pose) or level
     pairs = zip(shown.example.angles or level, seen, strict=True)
     return Pose(
         *((own or 0.0) if label is None or math.isnan(label) else label for label, own in pairs)
     )
 
 
-class FeatureExamples:
-    """`examples` as they leave layers that do not learn.
-
-    Those layers cost far more than the rest, so a small set goes through them only a few times.
+class KeptExamples:
+    """`examples`, as they leave any `frozen` layers. A small set is varied only a few times and
+    kept, since that and those layers can cost far more than the learning.
     """
 
-    def __init__(
-        self,
-        examples: nn.Examples,
-        frozen: nn.Network,
-        seed: int,
-        most_copies: int = _LEAST_FEATURES,
-    ) -> None:
+    def __init__(self, examples: nn.Examples, seed: int, frozen: Forward = lambda x: x) -> None:
         self._examples, self._frozen = examples, frozen
-        self._copies = min(_LEAST_FEATURES // len(examples), most_copies)
+        self._copies = _MOST_KEPT // len(examples)
         if self._copies:
             order = np.tile(np.arange(len(examples)), self._copies)
             self._kept = nn.FixedExamples(*self._fresh(order, np.random.default_rng(seed)))

@@ -1,4 +1,4 @@
-"""Training a model on a data set."""
+"""Fitting a model to pictures that have been framed."""
 
 import math
 from collections.abc import Callable, Collection, Sequence
@@ -6,27 +6,24 @@ from dataclasses import replace
 from functools import cache
 from statistics import fmean
 from threading import Event
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from facepose import nn
-from facepose.datasets import Dataset, as_dataset
 from facepose.errors import FaceposeError
 from facepose.evaluation.answers import answers
 from facepose.evaluation.scoring import Evaluation
-from facepose.files import PathLike
-from facepose.inference.framed import Framed, frame_dataset
+from facepose.inference.framed import Framed
+from facepose.inference.loading import load
 from facepose.inference.model import Model
 from facepose.inference.provenance import Provenance
 from facepose.labels import spelt_as
 from facepose.progress import progress_bar
 from facepose.threads import one_thread
-from facepose.training.planning import Plan, make_plan
-from facepose.training.recipes import Recipe
+from facepose.training.planning import Plan
 from facepose.training.starting import starting_point
 
-Data = Dataset | PathLike
 _SNAPSHOT_BYTES = 32 * 2**20
 
 
@@ -37,48 +34,6 @@ class Progress(NamedTuple):
 
 
 Watch = Callable[[Progress], object]
-
-
-def train(
-    data: Data,
-    recipe: Recipe | str | None = None,
-    *,
-    start: Model | PathLike | None = None,
-    validate: Data | Sequence[Data] | None = None,
-    also_score: Data | Sequence[Data] | None = None,
-    seed: int = 0,
-    snapshots: Collection[int] | None = None,
-    watch: Watch | None = None,
-    stop: Event | None = None,
-    planned: Callable[[Plan], object] | None = None,
-    progress: bool = False,
-    **changes: Any,
-) -> Model:
-    """Train by `recipe`, with `changes` to its fields, such as `hidden=30` or `framing="picture"`.
-
-    `start` is a model to start from; with no recipe, that is `webcam`. The weights that score best
-    on `validate` are kept. `also_score` is scored after each epoch too, and chooses nothing.
-    `snapshots` are the epochs whose weights to keep. Setting `stop` ends training early.
-    `planned` is told the framing and the start before any work is done.
-    """
-    data = as_dataset(data, part="train")
-    plan = make_plan(data, recipe, start, **changes)
-    if planned:
-        planned(plan)
-    framed = frame_dataset(data, plan.framer, progress)
-    held = frame_others(validate, "validation", framed, progress)
-    watched = frame_others(also_score, "test", framed, progress)
-    return fit(framed, plan, held, watched, seed, snapshots, watch, stop, progress)
-
-
-def frame_others(
-    others: Data | Sequence[Data] | None, part: str, like: Framed, progress: bool
-) -> list[Framed]:
-    """Data sets to score during training, read and framed `like` the training data."""
-    several = isinstance(others, Sequence) and not isinstance(others, str)
-    listed: Any = others if several else [] if others is None else [others]
-    datasets = [as_dataset(one, target=like.dataset.target, part=part) for one in listed]
-    return [frame_dataset(dataset, like.framer, progress) for dataset in datasets]
 
 
 def fit(
@@ -92,7 +47,7 @@ def fit(
     stop: Event | None = None,
     progress: bool = False,
 ) -> Model:
-    """`train`, on pictures that have been framed already."""
+    """`held` choose the weights, and `watched` are only scored. The rest is as for `train`."""
     check_usable(framed, [*held, *watched])
     with one_thread:
         start = starting_point(plan, framed, seed)
@@ -146,19 +101,22 @@ def _usual_snapshots(epochs: int, network: nn.Network) -> set[int]:
 
 def _provenance(framed: Framed, held: Sequence[Framed], plan: Plan) -> Provenance:
     earlier, data = plan.start.provenance if plan.start else Provenance(), framed.dataset
+    if plan.bank:  # It was made from the people whom `webcam` has seen.
+        earlier = Provenance(load("webcam").provenance.people)
     people = {shown.example.person or "" for one in (framed, *held) for shown in one.usable}
     sources = {source for one in (framed, *held) for source in one.sources}
     validated = earlier.validated
     for one in held:
-        validated |= one.marks
+        validated |= one.fingerprints
     return Provenance(
         tuple(sorted(people.union(earlier.people))),
         tuple(sorted(sources.union(earlier.sources))),
-        earlier.trained | framed.marks,
+        earlier.trained | framed.fingerprints,
         validated,
         data.synthetic,
         data.target,
         cmu_only=data.collection == "cmu" and plan.framer.preparation.framing == "portrait",
+        borrowed=(earlier.borrowed or plan.start.name) if plan.start else None,
     )
 
 

@@ -7,61 +7,84 @@ from typing import Any, NamedTuple
 from facepose.datasets import Dataset
 from facepose.errors import FaceposeError
 from facepose.files import PathLike
-from facepose.formats.loading import load
-from facepose.formats.model_file import shipped_locator
 from facepose.imaging.preparation import PORTRAIT_SIZES, Framing, Preparation
+from facepose.inference.bank import Bank, shipped_bank
 from facepose.inference.framed import Shown, frame_dataset
 from facepose.inference.framing import Framer
 from facepose.inference.heads import Head
+from facepose.inference.loading import load, shipped_detector
 from facepose.inference.model import Model
 from facepose.labels import direction_of
 from facepose.results import NO_FACE, UNSURE
-from facepose.training.recipes import SHAPING, STANDARD, TRANSFER, Recipe, named_recipe
+from facepose.training.recipes import POSES, SHAPING, STANDARD, TRANSFER, Recipe, named_recipe
 
 MAX_CLASSES = 1000
 _THUMBNAIL = 64  # pixels each way
 _SAMPLE = 16  # pictures that are looked at to choose the framing
-# With any of these, the user is trying the chapter's methods on a network of their own.
-_FROM_NOTHING = (*SHAPING, "error", "slopes", "smoothness")
+_ENOUGH_FOR_CONVOLUTIONS = 3000  # pictures
 
 
 class Plan(NamedTuple):
+    """`poses` says whether the labels are head poses, and is None if nobody has said. A `bank` of
+    strangers then teaches a new network to heed the pose alone, or to ignore it."""
+
     recipe: Recipe
     framer: Framer
     head: Head
     start: Model | None
+    poses: bool | None = None
+    bank: Bank | None = None
 
-    @property
-    def words(self) -> str:
-        framing = (
-            "the found face" if self.framer.preparation.framing == "face" else "whole pictures"
-        )
-        start = f"from {self.start.name}" if self.start else f"the {self.recipe.name} recipe"
-        return f"Framing: {framing}. Network: {start}{'' if self.start else ', from nothing'}."
+    def words(self, data: Dataset) -> list[str]:
+        on_faces = self.framer.preparation.framing == "face"
+        start = f"from {self.start.name}" if self.start else "from random weights"
+        lines = [
+            f"Framing: {'the found face' if on_faces else 'whole pictures'}. "
+            f"Network: {'' if self.start else f'the {self.recipe.name} recipe, '}{start}."
+        ]
+        if self.bank and self.poses:
+            lines.append(
+                f"The labels are head poses, so {len(self.bank.windows):,} strangers from the "
+                "shipped bank are labelled to match, and trained on too."
+            )
+        elif self.bank:
+            lines.append("The shipped bank of strangers teaches it to ignore the head's pose.")
+        if self.recipe.name == "standard" and len(data) >= _ENOUGH_FOR_CONVOLUTIONS:
+            lines.append("With this many pictures, --recipe convolutional is usually better.")
+        return lines
 
 
 def make_plan(
     data: Dataset,
     recipe: Recipe | str | None = None,
     start: Model | PathLike | None = None,
+    poses: bool | None = None,
     **changes: Any,
 ) -> Plan:
-    """With no recipe and no change to the network's shape, faces are learned from `webcam`."""
+    """A recipe that is asked for by name gets no help from the bank, unless `poses` is given."""
     _check_classes(data)
     start = start if start is None or isinstance(start, Model) else load(start)
     chosen = named_recipe(recipe or STANDARD).changed(**changes)
     usual = start.preparation.framing if start else chosen.framing
     framing = _suited_framing(data, changes.get("framing", usual), insist="framing" in changes)
-    if not (start or recipe or framing != "face" or changes.keys() & _FROM_NOTHING):
-        start = load("webcam")
+    uses_bank = framing == "face" and not start and not (recipe and poses is None)
+    if data.angles or (poses is None and are_directions(data)):
+        poses = True
     if not start:
+        chosen = POSES.changed(**changes) if uses_bank and poses and not recipe else chosen
         preparation = Preparation(framing, chosen.contrast, chosen.facetrain)
     elif shaping := sorted(changes.keys() & SHAPING):
         raise FaceposeError(f"{shaping[0]} cannot be set on top of {start.name}")
     else:
         chosen = named_recipe(recipe or TRANSFER).changed(**changes)
         preparation = replace(start.preparation, framing=framing, upright=False)
-    return Plan(chosen, Framer(preparation, shipped_locator()), chosen.head(data), start)
+    bank = shipped_bank() if uses_bank and poses is not None else None
+    framer = Framer(preparation, shipped_detector())
+    return Plan(chosen, framer, chosen.head(data), start, poses, bank)
+
+
+def are_directions(data: Dataset) -> bool:
+    return all(map(direction_of, data.classes))
 
 
 def _suited_framing(data: Dataset, wanted: Framing, insist: bool) -> Framing:
@@ -69,19 +92,19 @@ def _suited_framing(data: Dataset, wanted: Framing, insist: bool) -> Framing:
     if wanted == "face" and insist:
         return "face"
     some = data.subset(range(0, len(data), len(data) // _SAMPLE + 1))
-    sample = frame_dataset(some, Framer(Preparation(wanted), shipped_locator())).shown
+    sample = frame_dataset(some, Framer(Preparation(wanted), shipped_detector())).shown
     sizes = {shown.size for shown in sample}
     small = all(max(size) <= _THUMBNAIL for size in sizes)
     if wanted == "face" and not (sample and small and fmean(map(_is_crop, sample)) < 0.5):
         return "face"
     # Only pictures of heads can be matched by a window on a face in some other picture.
-    of_heads = data.collection or data.angles or all(map(direction_of, data.classes))
+    of_heads = data.collection or data.angles or are_directions(data)
     of_heads = of_heads or all(example.box for example in data.examples)
     return "portrait" if of_heads and sizes <= set(PORTRAIT_SIZES) else "picture"
 
 
 def _is_crop(shown: Shown) -> bool:
-    return bool(shown.sighting and shown.sighting.box.height > 0.55 * shown.size[1])
+    return bool(shown.detection and shown.detection.box.height > 0.55 * shown.size[1])
 
 
 def _check_classes(data: Dataset) -> None:

@@ -44,7 +44,6 @@ class Recipe:
     activation: str | nn.Activation = "sigmoid"
     blank_start: bool = True  # input weights start at zero, which keeps their images legible
     tied: bool = False  # left and right are mirror images
-    poses_first: bool = False  # learn classes that are head poses from the start model's angles
     # The error
     error: str = "squared"  # on sigmoid outputs; cross-entropy is on softmax ones
     slopes: float = 0.0  # the weight of the tangent propagation term
@@ -179,10 +178,19 @@ CONVOLUTIONAL = STANDARD.changed(
     threads=2,
     augmentation=Augmentation(shift=4, zoom=0.2, roll=12, gamma=0.4),
 )
+# For head poses, beside the bank of strangers. Few units, so that each is worth looking at.
+POSES = STANDARD.changed(
+    name="poses",
+    hidden=24,
+    decay=0.5,
+    smoothness=0.008,
+    batch=128,
+    budget=220_000,
+    augmentation=Augmentation(shift=1, zoom=0.05, roll=5),
+)
 # For starting from another model, whose layers take the place of `filters` and `hidden`.
 TRANSFER = STANDARD.changed(
     name="transfer",
-    poses_first=True,
     rate=0.003,
     decay=0.05,
     smoothness=0.0,

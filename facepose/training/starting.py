@@ -1,6 +1,5 @@
 """The network that training starts from: a new one, or another model's with new outputs."""
 
-import logging
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,19 +7,21 @@ from typing import NamedTuple
 import numpy as np
 
 from facepose import nn
+from facepose.detection.outputs import ROTATION_OUTPUTS
 from facepose.errors import FaceposeError
 from facepose.inference.framed import Framed
 from facepose.inference.heads import Head
 from facepose.inference.model import Model
 from facepose.labels import mirror_twins
 from facepose.results import INPUT_SHAPE
-from facepose.training import pose_classes
-from facepose.training.examples import FeatureExamples, WindowExamples
+from facepose.training.examples import KeptExamples, WindowExamples
 from facepose.training.planning import Plan
 from facepose.training.recipes import Recipe
+from facepose.training.strangers import AtAnyPose, WithStrangers
 
 _FOLDING_SAMPLE = 512
-_log = logging.getLogger(__name__)
+_POSE_UNITS, _POSES = 32, 4000
+_FEW_INPUTS = 10  # A layer of six inputs needs larger steps than one of hundreds.
 
 
 class Start(NamedTuple):
@@ -35,26 +36,51 @@ class Start(NamedTuple):
 
 def starting_point(plan: Plan, framed: Framed, seed: int) -> Start:
     recipe, head, model = plan.recipe, plan.head, plan.start
-    by_pose = recipe.poses_first and not recipe.slopes
-    if model and by_pose and (gap := pose_classes.pose_gap(framed, model)):
-        _log.info("The classes are head poses, so they are learned from the angles alone.")
-        # Blurring the rotations takes the place of augmenting the windows.
-        rate = recipe.rate * pose_classes.RATE_FACTOR
-        recipe = replace(recipe, rate=rate, decay=0, augmentation=None)
-        stacked = pose_classes.on_top_of_rotation(model, head)
-        turns = FeatureExamples(
-            WindowExamples(framed, head, recipe), stacked.part(0, -1), seed, most_copies=4
-        )
-        blurred = pose_classes.Blurred(turns, gap)
-        return Start(stacked.part(-1), blurred, recipe, lambda: pose_classes.merged(stacked))
-    windows: nn.Examples = WindowExamples(framed, head, recipe)
+    own = WindowExamples(framed, head, recipe)
+    pose_classes = plan.poses and plan.framer.preparation.framing == "face" and not head.boundaries
+    if model and pose_classes and _gives_rotations(model) and not recipe.slopes:
+        return _on_top_of_rotation(model, framed, own, plan, seed)
+    windows: nn.Examples = own
+    if plan.bank and plan.poses:
+        windows = WithStrangers(own, plan.bank, plan.framer.preparation, seed)
+    elif plan.bank:
+        windows = AtAnyPose(own, framed, plan.bank)
     network = borrowed_network(model, head, seed) if model else new_network(recipe, head, seed)
     rng = np.random.default_rng(seed)
     sample = windows.take(rng.integers(len(windows), size=_FOLDING_SAMPLE), rng)[0]
     examples = nn.Nudged(windows) if recipe.slopes else windows
     if frozen := frozen_layers(network) if model and not recipe.slopes else 0:
-        examples = FeatureExamples(examples, network.part(0, frozen), seed)
+        examples = KeptExamples(examples, seed, network.part(0, frozen))
     return Start(network.part(frozen), examples, recipe, lambda: nn.untied(network).folded(sample))
+
+
+def _gives_rotations(model: Model) -> bool:
+    return model.head.outputs[: len(ROTATION_OUTPUTS)] == tuple(ROTATION_OUTPUTS)
+
+
+def _on_top_of_rotation(
+    start: Model, framed: Framed, own: WindowExamples, plan: Plan, seed: int
+) -> Start:
+    """Classes of poses from `start`'s angles alone. Its hidden units also see hair, walls and
+    light, and a few people in one room would teach cues that do not hold for strangers."""
+    count, rng = len(ROTATION_OUTPUTS), np.random.default_rng(seed)
+    top = [nn.Dense(count, "linear"), nn.Dense(_POSE_UNITS, "relu"), plan.head.output_layer()]
+    layers = [*start.network.layers[:-1], *top]
+    network = nn.Network.initialised(start.network.input_shape, layers, seed)
+    network.part(0, -3).weights[:] = start.network.part(0, -1).weights
+    labeller = own.labeller(start.outputs(framed.windows)[:, :count])
+    # The new layers get rotations in standard units, which suit one rate whatever the classes.
+    middle, unit = labeller.poses.mean(axis=0), 2 * labeller.bandwidth
+    (w, bias), (old_w, old_bias) = network.parameters[-3], start.network.parameters[-1]
+    w[:], bias[:] = old_w[:, :count] / unit, (old_bias[:count] - middle) / unit
+    # Poses both near the examples and far from them, so that every pose gets the nearest class.
+    reach = rng.uniform(0, 2 * unit, (_POSES, 1)) * rng.standard_normal((_POSES, count))
+    poses = rng.choice(labeller.poses, _POSES) + reach.astype(np.float32)
+    examples = nn.FixedExamples((poses - middle) / unit, labeller(poses))
+    recipe = replace(plan.recipe, rate=_FEW_INPUTS * plan.recipe.rate, decay=0)
+    return Start(
+        network.part(-2), examples, recipe, lambda: network.with_weights(network.weights.copy())
+    )
 
 
 def new_network(recipe: Recipe, head: Head, seed: int) -> nn.Network:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from facepose.datasets.archives import File
 from facepose.datasets.dataset import Skipped
-from facepose.datasets.listings.places import Match, Place, folded
+from facepose.datasets.listings.locations import Location, Match, folded
 from facepose.datasets.parts import part_among, part_named
 from facepose.datasets.public import by_name
 from facepose.labels import class_key, direction_of
@@ -27,7 +27,7 @@ class Wanted(NamedTuple):
 
 
 def find_all(
-    rows: Sequence[Wanted], places: Sequence[Place], further: Sequence[Place]
+    rows: Sequence[Wanted], places: Sequence[Location], further: Sequence[Location]
 ) -> list[File | Skipped]:
     """The file that each row means, in the first place that has it.
 
@@ -56,7 +56,7 @@ def find_all(
     ]
 
 
-def _exact(path: str, places: Sequence[Place]) -> File | None:
+def _exact(path: str, places: Sequence[Location]) -> File | None:
     # A bare name such as 1.jpg could be anywhere, so it takes the places strictly in turn.
     for place in places if "/" in path else places[:1]:
         if file := place.exact(path):
@@ -65,7 +65,7 @@ def _exact(path: str, places: Sequence[Place]) -> File | None:
 
 
 def _search(
-    row: Wanted, path: str, places: Sequence[Place], names: set[str], *, loosely: bool
+    row: Wanted, path: str, places: Sequence[Location], names: set[str], *, loosely: bool
 ) -> list[Match]:
     parts = [part for part in folded(path).split("/") if part not in ("", ".", "..")] or [""]
     if "/" in path and (file := _exact(path, places)):

@@ -9,10 +9,10 @@ from pathlib import Path
 from facepose.datasets import angles, public
 from facepose.datasets.archives import File
 from facepose.datasets.cmu import cmu_name
-from facepose.datasets.dataset import Example, Skipped
+from facepose.datasets.dataset import TARGETS, Example, Skipped
 from facepose.datasets.labelling import Labelling, Request
 from facepose.datasets.listings.paths import Wanted
-from facepose.datasets.listings.text import Columns, find_columns, read_text, rows_of
+from facepose.datasets.listings.text import Columns, find_columns, read_text, rows_of, tidy_heading
 from facepose.datasets.parts import PART_NAMES, Entry, part_among, part_named
 from facepose.errors import FaceposeError
 from facepose.labels import class_key
@@ -59,6 +59,12 @@ def read_table(file: File, find_all: FindAll, request: Request) -> Labelling:
     """One picture a row, with its class or angles, and perhaps its person, part and box."""
     text = read_text(file)
     columns = find_columns(text, str(file), request.target)
+    target = request.target
+    if target and columns.heading("label") != tidy_heading(target):
+        if columns.header and target not in TARGETS:
+            known = ", ".join(columns.header)
+            raise FaceposeError(f"{file}: has no column {target}; its columns are {known:.200}")
+        target = None
     lines = list(_rows(text, columns, str(file)))
     rows = [line for line in lines if not isinstance(line, Skipped)]
     by_angles = bool(columns.units) and ("label" not in columns.roles or request.target == "angles")
@@ -66,11 +72,10 @@ def read_table(file: File, find_all: FindAll, request: Request) -> Labelling:
     pitch_first = by_angles and (request.angle_order or _own_order(rows, columns)) == "pitch-first"
     read = _entries(rows, columns, find_all, columns.units if by_angles else {}, pitch_first)
     entries = [Entry(line) if isinstance(line, Skipped) else next(read) for line in lines]
-    if by_angles:
-        return Labelling(entries, f"the angles in {Path(str(file)).name}", "angles", pitch_first)
-    target = request.target if columns.heading("label") == request.target else None
-    unread = ", not its angles" if columns.units else ""
-    return Labelling(entries, f"the classes in {Path(str(file)).name}{unread}", target)
+    source = f"the {'angles' if by_angles else 'classes'} in {Path(str(file)).name}"
+    source += ", not its angles" if columns.units and not by_angles else ""
+    source += f" (columns not used: {', '.join(unused):.200})" if (unused := columns.unused) else ""
+    return Labelling(entries, source, "angles" if by_angles else target, pitch_first)
 
 
 def _rows(text: str, columns: Columns, name: str) -> Iterator[Row | Skipped]:
@@ -118,7 +123,7 @@ def _check_labels(
                 f"{name}: its angles are so small that they could be radians or degrees; "
                 f"head the columns {' or else '.join(headings)}"
             )
-    elif target != "person" and not columns.heading("label").startswith("class"):
+    elif target in (None, "direction") and not columns.heading("label").startswith("class"):
         labels = {row["label"]: angles.number(row["label"]) for row in rows}
         numbers = {text: n for text, n in labels.items() if n is not None and not math.isnan(n)}
         # Classes are often numbered 0, 1, 2 and so on, and no angles are.

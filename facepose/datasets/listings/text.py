@@ -2,11 +2,13 @@
 
 import csv
 import io
-import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
+
+from charset_normalizer import from_bytes
 
 from facepose.datasets.angles import BOX, CORNERS
 from facepose.datasets.archives import File, open_file
@@ -16,13 +18,8 @@ from facepose.imaging.folders import has_picture_suffix
 MAX_TEXT_BYTES = 128 * 2**20
 _HEADER_WITHIN_LINES = 100
 _DELIMITERS = ",;\t|"
-
-# Any bytes decode as Windows-1252. In text that really is, an accented letter keeps company with
-# plain ones; other alphabets come out as symbols, or as whole words of accents.
-_GARBLED = re.compile(
-    r"[^\0-\x7fÀ-ÿœŒß°ºª€\xa0\u2019“”–—…]|[À-ÿ°ºª]{4}|\w[×÷–—][^\W\d]"
-    r"|(?<![A-Za-zÀ-ÿ])[À-ÿ°ºª]{2,}(?![A-Za-zÀ-ÿ])"
-)
+# Guessing among more would misread these: a few accented words fit many encodings.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 # Headings in lower case without spaces or marks; an earlier one wins.
 _HEADINGS = {
@@ -46,7 +43,7 @@ _HEADINGS = {
     "bottom": ("bottom", "ymax", "y2"),
 }
 _ANGLE = re.compile(
-    r"(?:head|face|true|gt)?(?:pose)?(yaw|pitch|roll)(?:angle)?(?:in)?"
+    r"(?:head|face|true|gt)?(?:pose)?(yaw|pitch|roll)(?:angle)?(?:true|gt|label)?(?:in)?"
     r"(?:(?P<deg>°|deg|degrees?)|(?P<rad>rad|radians?))?"
 )
 
@@ -62,11 +59,15 @@ class Columns:
     header: tuple[str, ...] = ()
 
     def heading(self, role: str) -> str:
-        return _heading(self.header[self.roles[role]]) if self.header and role in self.roles else ""
+        return self.headings[self.roles[role]] if self.header and role in self.roles else ""
+
+    @cached_property
+    def headings(self) -> list[str]:
+        return _headings(self.header)
 
     @property
-    def headings(self) -> list[str]:
-        return [_heading(cell) for cell in self.header]
+    def unused(self) -> list[str]:
+        return [h for place, h in enumerate(self.header) if h and place not in self.roles.values()]
 
     @property
     def units(self) -> dict[str, str]:
@@ -76,7 +77,7 @@ class Columns:
 
 
 def read_text(file: File, *, glance: bool = False) -> str:
-    """A file's text. A `glance` gives only its start, and passes over what cannot be decoded."""
+    """A file's text. A `glance` gives only its start."""
     try:
         with open_file(file) as opened:
             content = opened.read(2**16 if glance else MAX_TEXT_BYTES + 1)
@@ -84,17 +85,15 @@ def read_text(file: File, *, glance: bool = False) -> str:
         raise FaceposeError(f"{file}: cannot be read: {error.strerror}") from error
     if len(content) > MAX_TEXT_BYTES:
         raise FaceposeError(f"{file}: is over the limit of {MAX_TEXT_BYTES >> 20} MB of text")
-    try:
-        # Despite its home, this tells UTF-8, UTF-16 and UTF-32 apart in any text.
-        text = content.decode(json.detect_encoding(content), "replace" if glance else "strict")
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", "replace")
-        if garbled := _GARBLED.search(text):
-            line = text.count("\n", 0, garbled.start()) + 1
-            problem = "is in an encoding that cannot be known; save it as UTF-8"
-            raise FaceposeError(f"{file}, line {line}: {problem}") from None
-    if "\0" in text:
-        raise FaceposeError(f"{file}: is not text; save it as UTF-8")
+    if glance:  # It may end in the middle of a character, and only its headings matter.
+        return _tidy(content.translate(None, bytes([0, *range(128, 256)])).decode())
+    text = from_bytes(content, cp_isolation=_ENCODINGS).best()
+    if text is None or "\0" in str(text):
+        raise FaceposeError(f"{file}: is not text in an encoding that is known; save it as UTF-8")
+    return _tidy(str(text))
+
+
+def _tidy(text: str) -> str:
     return re.sub(r"\r+\n?", "\n", text.replace("\ufeff", "").rstrip("\x1a"))
 
 
@@ -104,7 +103,7 @@ def find_columns(text: str, name: str, target: str | None) -> Columns:
     for number, line in enumerate(islice(io.StringIO(text), _HEADER_WITHIN_LINES)):
         for delimiter in _DELIMITERS:
             cells = _cells(line, delimiter)
-            roles = _roles([_heading(cell) for cell in cells], target)
+            roles = _roles(_headings(cells), target)
             if "file" in roles and roles.keys() & {"label", "yaw", "pitch", "roll"}:
                 return Columns(delimiter, number + 1, len(cells), roles, tuple(cells))
             pictures = [i for i, cell in enumerate(cells) if has_picture_suffix(cell)]
@@ -139,7 +138,8 @@ def rows_of(text: str, columns: Columns, name: str) -> Iterator[tuple[int, list[
 
 def _no_columns(name: str) -> FaceposeError:
     return FaceposeError(
-        f"{name}: needs columns headed file and label, or file and any of yaw, pitch and roll"
+        f"{name}: needs columns headed file and label, or file and any of yaw, pitch and roll; "
+        "--target names another column of labels"
     )
 
 
@@ -148,7 +148,18 @@ def _cells(line: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def _heading(cell: str) -> str:
+def _headings(cells: Sequence[str]) -> list[str]:
+    """Beside a pan, a tilt is a pitch. Alone it could be a roll."""
+    headings = [tidy_heading(cell) for cell in cells]
+    renamed = [h.replace("pan", "yaw").replace("tilt", "pitch") for h in headings]
+    known = [
+        new if _ANGLE.fullmatch(new) else old for old, new in zip(headings, renamed, strict=True)
+    ]
+    has_pan = any("pan" in old and old != new for old, new in zip(headings, known, strict=True))
+    return known if has_pan else headings
+
+
+def tidy_heading(cell: str) -> str:
     heading = re.sub(r"[\s_#.:()\[\]/-]", "", cell.casefold())
     return re.sub(r"^(?:face)?b?box|(?:px|pixels)$", "", heading)
 
@@ -156,7 +167,7 @@ def _heading(cell: str) -> str:
 def _roles(headings: list[str], target: str | None) -> dict[str, int]:
     wanted = dict(_HEADINGS)
     if target not in (None, "angles"):
-        wanted["label"] = (str(target), *wanted["label"])
+        wanted["label"] = (tidy_heading(str(target)), *wanted["label"])
     roles = {}
     for role, names in wanted.items():
         if heading := next((name for name in names if name in headings), None):

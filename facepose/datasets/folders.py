@@ -11,31 +11,31 @@ from facepose.errors import FaceposeError
 from facepose.labels import class_key, direction_of
 
 Meaning = tuple[str | None, str | None]
-"""A shelf's class and person."""
+"""A folder's class and person."""
 
 
-class Shelf(NamedTuple):
-    """The pictures of one folder. `folders` lead down to it, without wrappers and parts."""
+class Folder(NamedTuple):
+    """The pictures of one folder. `path` leads down to it, without wrappers and parts."""
 
-    folders: tuple[str, ...]
+    path: tuple[str, ...]
     files: Files
     part: str | None = None
 
 
-def shelves_of(pictures: Files, data: str) -> list[Shelf]:
+def folders_of(pictures: Files, data: str) -> list[Folder]:
     by_folder: dict[str, Files] = defaultdict(dict)
     for path, file in pictures.items():
         by_folder[path.rpartition("/")[0]][path] = file
-    whole = [Shelf(tuple(path.split("/")) if path else (), by_folder[path]) for path in by_folder]
-    shelves, wrappers = _unwrapped(whole)
-    if not any(part_among(shelf.folders) for shelf in shelves):
-        return [shelf._replace(part=part_among(wrappers)) for shelf in shelves]
-    return _unwrapped(_divided(shelves, data))[0]
+    whole = [Folder(tuple(path.split("/")) if path else (), by_folder[path]) for path in by_folder]
+    folders, wrappers = _unwrapped(whole)
+    if not any(part_among(folder.path) for folder in folders):
+        return [folder._replace(part=part_among(wrappers)) for folder in folders]
+    return _unwrapped(_divided(folders, data))[0]
 
 
-def class_and_person(shelves: list[Shelf], request: Request) -> list[Meaning]:
-    """Read each shelf's folders. Where they can be read in two ways, refuse and name both."""
-    paths = [shelf.folders for shelf in shelves]
+def class_and_person(folders: list[Folder], request: Request) -> list[Meaning]:
+    """Read each folder's folders. Where they can be read in two ways, refuse and name both."""
+    paths = [folder.path for folder in folders]
     if request.folders:
         levels = [dict(zip(request.folders.split("/"), path, strict=False)) for path in paths]
         return [(level.get("class"), level.get("person")) for level in levels]
@@ -46,8 +46,8 @@ def class_and_person(shelves: list[Shelf], request: Request) -> list[Meaning]:
         raise _two_ways(request.name, upper, lower_directions)
     if len(lower_directions) > 1:
         meanings = _directions_below(paths)
-        unread = (s for s, (label, _) in zip(shelves, meanings, strict=True) if not label)
-        if 2 * sum(len(shelf.files) for shelf in unread) > sum(len(s.files) for s in shelves):
+        unread = (s for s, (label, _) in zip(folders, meanings, strict=True) if not label)
+        if 2 * sum(len(folder.files) for folder in unread) > sum(len(s.files) for s in folders):
             raise _two_ways(request.name, upper, lower_directions)
         return meanings
     holders = Counter(name for _, name in {(p[0], n) for p in paths for n in p[1:] if n in lower})
@@ -76,36 +76,36 @@ def _directions_below(paths: list[tuple[str, ...]]) -> list[Meaning]:
     ]
 
 
-def _unwrapped(shelves: list[Shelf]) -> tuple[list[Shelf], list[str]]:
+def _unwrapped(folders: list[Folder]) -> tuple[list[Folder], list[str]]:
     """Go down through folders that only wrap others. Also return their names, innermost first."""
     wrappers: list[str] = []
-    while any(len(shelf.folders) > 1 for shelf in shelves):
-        top, *others = {shelf.folders[0] for shelf in shelves if shelf.folders}
+    while any(len(folder.path) > 1 for folder in folders):
+        top, *others = {folder.path[0] for folder in folders if folder.path}
         if others or direction_of(top):
             break
         wrappers.insert(0, top)
-        shelves = [shelf._replace(folders=shelf.folders[1:]) for shelf in shelves]
-    return shelves, wrappers
+        folders = [folder._replace(path=folder.path[1:]) for folder in folders]
+    return folders, wrappers
 
 
-def _divided(shelves: list[Shelf], data: str) -> list[Shelf]:
+def _divided(folders: list[Folder], data: str) -> list[Folder]:
     """Take the parts out of the folders, at whatever depth they lie."""
     divided = [
-        Shelf(tuple(name for name in folders if not part_named(name)), files, part_among(folders))
-        for folders, files, _ in shelves
+        Folder(tuple(name for name in names if not part_named(name)), files, part_among(names))
+        for names, files, _ in folders
     ]
-    known = {class_key(name) for shelf in divided if shelf.part for name in shelf.folders}
-    has_two_parts = len({shelf.part for shelf in divided} - {None}) > 1
-    for shelf in divided:
+    known = {class_key(name) for folder in divided if folder.part for name in folder.path}
+    has_two_parts = len({folder.part for folder in divided} - {None}) > 1
+    for folder in divided:
         # Beside train/ and test/, a folder that has none of their classes is not a third part.
-        is_aside = has_two_parts and known.isdisjoint(map(class_key, shelf.folders))
-        if shelf.folders and not shelf.part and not is_aside:
-            part = next(name for s in shelves for name in s.folders if part_named(name))
+        is_aside = has_two_parts and known.isdisjoint(map(class_key, folder.path))
+        if folder.path and not folder.part and not is_aside:
+            part = next(name for s in folders for name in s.path if part_named(name))
             raise FaceposeError(
-                f"{data}: {part} is the name of a part, but {'/'.join(shelf.folders)} is in none; "
+                f"{data}: {part} is the name of a part, but {'/'.join(folder.path)} is in none; "
                 f"move it into one ({PART_NAMES}), or rename {part} if it is a class or a person"
             )
-    return [shelf if shelf.part else shelf._replace(folders=()) for shelf in divided]
+    return [folder if folder.part else folder._replace(path=()) for folder in divided]
 
 
 def _two_ways(data: str, upper: Iterable[str], lower: Iterable[str]) -> NeedsOption:

@@ -27,7 +27,7 @@ class Match(NamedTuple):
     added: Sequence[str] = ()
 
 
-class Place:
+class Location:
     """Some files, by their paths below a folder called `name`."""
 
     def __init__(self, files: Iterable[tuple[str, File]], name: str = "") -> None:
@@ -66,7 +66,7 @@ class Place:
         return index
 
 
-class InArchive(Place):
+class InArchive(Location):
     """The files of an archive, as seen from one `folder` in it."""
 
     def __init__(self, files: Files, folder: str, *, searched: bool = True) -> None:
@@ -79,7 +79,7 @@ class InArchive(Place):
         return self._all.get(posixpath.normpath(self._top + path)) if self._all else None
 
 
-class OnDisk(Place):
+class OnDisk(Location):
     """The files in and below `folder`. Unless `searched`, only a right path finds one."""
 
     def __init__(self, folder: Path, *, searched: bool = True) -> None:
@@ -93,7 +93,7 @@ class OnDisk(Place):
         return os.path.realpath(joined) if ".." in joined else os.path.normpath(joined)
 
 
-class InZips(Place):
+class InZips(Location):
     """The zips in `folder`, as if each had been unpacked there. They are opened only if needed."""
 
     def __init__(self, folder: Path, unpacker: Unpacker) -> None:

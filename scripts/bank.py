@@ -1,0 +1,71 @@
+"""Rebuild the shipped bank of strangers' windows: python -m scripts.bank PUBLIC"""
+
+import argparse
+import math
+from pathlib import Path
+
+import numpy as np
+from numpy.random import Generator
+from scipy.spatial import KDTree
+
+from facepose.imaging.preparation import Framing, Preparation
+from facepose.imaging.reading import Pixels
+from facepose.inference.bank import PATH, Bank
+from facepose.results import INPUT_SHAPE, Box, Pose
+from scripts.webcam import camera, paint, relief
+from scripts.webcam.canvas import Head
+from scripts.webcam.heads import HeadMaker
+from scripts.webcam.material import Spot
+
+WINDOWS, PORTRAITS = 7000, 200
+
+
+def bank(maker: HeadMaker, count: int, rng: Generator) -> Bank:
+    """Each pair has a FairFace stranger in it, so that no sitter is paired with themself."""
+    heads = [_turned_left(_worn(maker.bare(rng), maker, rng)) for _ in range(count)]
+    made = (_turned_left(_worn(maker.stranger(rng), maker, rng)) for _ in range(count))
+    strangers = list({head.yaw: head for head in made}.values())  # A photo is known by its yaw.
+    tree, pairs = KDTree([(head.yaw, head.pitch) for head in strangers]), []
+    for head in heads:
+        alike = [strangers[i] for i in rng.permutation(tree.query((head.yaw, head.pitch), 6)[1])]
+        pairs.append((head, next(other for other in alike if other.yaw != head.yaw)))
+    windows, poses = zip(*(_mean(pair, "face", maker, rng) for pair in pairs), strict=True)
+    portraits = [_mean(pair, "portrait", maker, rng)[0] for pair in pairs[:PORTRAITS]]
+    return Bank(np.array(windows), np.array(poses, np.float32), np.array(portraits))
+
+
+def _turned_left(head: Head) -> Head:
+    return head.mirrored() if head.yaw > 0 else head
+
+
+def _worn(head: Head, maker: HeadMaker, rng: Generator) -> Head:
+    head = paint.sunglasses(head, rng) if rng.random() < 0.08 else head
+    return relief.hard_light(head, rng) if rng.random() < 0.2 else head
+
+
+def _mean(
+    pair: tuple[Head, Head], framing: Framing, maker: HeadMaker, rng: Generator
+) -> tuple[Pixels, Pose]:
+    """The window is placed by the box alone, so a head that leans is seen to lean."""
+    (rows, columns), lean = INPUT_SHAPE, rng.normal(0, 5 if rng.random() < 0.8 else 18)
+    height = 100 * rows / Preparation(framing).region(Box(0, 0, 100, 100)).height
+    spot, scenes = Spot(columns / 2, rows / 2, height, math.radians(lean)), maker.backgrounds
+    photos = [
+        camera.of_head(scenes[rng.integers(len(scenes))], head, spot, 1, INPUT_SHAPE, rng)
+        for head in pair
+    ]
+    # Equal contrast, or the mean would show the brighter face alone.
+    mean = np.mean([(p - p[8:24, 9:23].mean()) / (p[8:24, 9:23].std() + 4) for p in photos], axis=0)
+    yaw, pitch = np.mean([(head.yaw, head.pitch) for head in pair], axis=0)
+    window = np.clip(128 + 44 * mean, 0, 255).astype(np.uint8)
+    return window, Pose.from_pitch_first(yaw, pitch, 0).turned(lean)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("public", type=Path, help="the folder that data/README.md describes")
+    bank(HeadMaker(parser.parse_args().public), WINDOWS, np.random.default_rng(0)).save(PATH)
+
+
+if __name__ == "__main__":
+    main()
