@@ -11,6 +11,7 @@ DIRECTIONS = ("left", "straight", "right", "up", "down")
 # Answers that are not classes.
 NO_FACE = "no_face"
 UNSURE = "unsure"
+GESTURES = ("nod", "shake")
 
 INPUT_SHAPE = (30, 32)  # the rows and columns of the window that every network is shown
 
@@ -41,6 +42,12 @@ class Box(NamedTuple):
         down = min(self.y + self.height, other.y + other.height) - max(self.y, other.y)
         smaller = min(self.width * self.height, other.width * other.height)
         return max(across, 0) * max(down, 0) / smaller
+
+    def iou(self, other: "Box") -> float:
+        """The intersection of the two boxes over their union, from 0 to 1."""
+        areas = self.width * self.height, other.width * other.height
+        shared = self.overlap(other) * min(areas)
+        return shared / (sum(areas) - shared)
 
     def window(self, heights: float) -> "Box":
         """A box of whole pixels in the input's proportions, `heights` times as high as this."""
@@ -88,6 +95,16 @@ class Pose(NamedTuple):
             ]
         )
 
+    @property
+    def lean(self) -> float:
+        """The degrees by which the line from chin to crown leans clockwise in the picture.
+
+        From the front that is the roll, and in profile the pitch.
+        """
+        yaw, pitch, roll = map(math.radians, (self.yaw, self.pitch, self.roll or 0))
+        across = math.cos(yaw) * math.sin(roll) + math.sin(yaw) * math.sin(pitch) * math.cos(roll)
+        return math.degrees(math.atan2(across, math.cos(pitch) * math.cos(roll)))
+
     def pitch_first(self) -> tuple[float, float, float]:
         """Yaw, pitch and roll in the order that `from_pitch_first` takes."""
         (ear_x, crown_x, nose_x), (_, _, nose_y), (_, _, nose_z) = self.matrix.tolist()
@@ -114,6 +131,21 @@ class Pose(NamedTuple):
     def _rotated_by(self, rotation: NDArray[np.float64]) -> "Pose":
         pose = Pose.from_matrix(rotation @ self.matrix)
         return pose._replace(roll=None) if self.roll is None else pose
+
+
+class Detection(NamedTuple):
+    """A face that has been found. `window` is the 30×32 grey picture of it, cut from a frame
+    that leans clockwise by `turn` degrees.
+
+    `pose` and `score` (that this is a face, as a logit) are the detector's. A picture that is
+    taken whole has neither.
+    """
+
+    box: Box
+    window: NDArray[np.uint8]
+    pose: Pose | None = None
+    score: float = 0.0
+    turn: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,6 +189,25 @@ class Face:
         }
 
 
+class Gesture(NamedTuple):
+    """A `nod` or `shake`: its times in seconds, its movements one way or the other, and their
+    mean size."""
+
+    name: str
+    start: float
+    end: float
+    strokes: int
+    degrees: float
+
+
+class Position(NamedTuple):
+    """Centimetres from the camera: to the left of a person who faces it, up, and away from it."""
+
+    x: float
+    y: float
+    z: float
+
+
 @dataclass(frozen=True, slots=True)
 class State:
     """What a tracker knows of one person after a frame, whose `time` is in seconds.
@@ -165,6 +216,7 @@ class State:
     `events` holds the new direction if it has just changed, and `nod` or `shake` once each.
     `person` is a number that changes when someone else is followed. `seen` is the head's pose as
     the camera sees it, before any calibration, and is there whichever model gives the answer.
+    `gesture` is one that is going on, as far as it has come.
     """
 
     direction: str
@@ -173,6 +225,8 @@ class State:
     time: float = 0.0
     person: int | None = None
     seen: Pose | None = None
+    position: Position | None = None
+    gesture: Gesture | None = None
 
     def as_json(self) -> dict[str, Any]:
         return {"direction": self.direction, "face": self.face and self.face.as_json()}

@@ -7,7 +7,7 @@ import argparse
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import count, pairwise
+from itertools import count, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,12 +17,11 @@ from numpy.random import Generator
 
 import facepose
 from facepose.imaging.reading import Pixels
-from facepose.imaging.window import cut, grey
-from facepose.live.analysis.rows import track
+from facepose.imaging.window import turned_copy
 from facepose.results import Box
 from scripts.webcam import sources
 
-_RATE, _SIZE, _TRIALS = 15, (640, 360), 12
+_RATE, _SIZE, _TRIALS = 15, (640, 360), 8
 # In these clips nobody passes anyone else, so a person is known by their place from the left.
 REAL_CLIPS = {
     "intel-face-demographics-walking-and-pause.gif": 3,
@@ -46,6 +45,7 @@ class Actor(NamedTuple):
 
 
 Scene = Callable[[float], tuple[int, list[Actor]]]  # a time's room, and actors from the back
+Sitter = Callable[[int, float], Pixels]  # in a frame and at a pan, with a face 100 pixels high
 Frames = Iterable[tuple[Pixels, float]]
 Numbered = Iterator[tuple[int, int, Box]]  # the frame, the person's number and the face
 
@@ -94,33 +94,58 @@ def another_takes_the_same_seat(rng: Generator) -> Scene:
     return lambda t: (0, [Actor(0, 320, 180, 85)] * (t < 2) + [Actor(1, x, 180, 85)] * (t > 4))
 
 
+def a_tile_changes(_: Generator) -> Scene:
+    return lambda t: (0, [Actor(int(t > 3), 320, 180, 85)])
+
+
+def a_tile_changes_to_another_pose(rng: Generator) -> Scene:
+    pans = rng.permutation([0, rng.choice([-45, 45])])
+    return lambda t: (0, [Actor(int(t > 3), 320, 180, 85, pans[int(t > 3)])])
+
+
+def a_jump_cut_to_another_pose(rng: Generator) -> Scene:
+    pans = rng.permutation([0, rng.choice([-45, 45])])
+    return lambda t: (0, [Actor(0, 320, 180, 85, pans[int(t > 3)])])
+
+
+def two_tiles_change_places(_: Generator) -> Scene:
+    return lambda t: (0, [Actor(int(t > 3), 170, 180, 85), Actor(int(t <= 3), 470, 180, 85)])
+
+
+def cuts_to_and_fro(rng: Generator) -> Scene:
+    pans = rng.choice([-30, 0, 30], 2)
+    return lambda t: (who := int(t / 1.5) % 2, [Actor(who, 250 + 140 * who, 180, 85, pans[who])])
+
+
 def cut_to_another_room(_: Generator) -> Scene:
     return lambda t: (int(t > 3), [Actor(int(t > 3), 320, 180, 85)])
 
 
 SCENES = (
     *(crossing, passing_one_who_sits, hidden_for_three_seconds, turning_to_profile),
+    *(a_tile_changes_to_another_pose, a_jump_cut_to_another_pose),
+    *(a_tile_changes, two_tiles_change_places, cuts_to_and_fro),
     *(cut_to_another_room, one_leaves_and_another_comes, another_takes_the_same_seat),
 )
 
 
-def filmed(scene: Scene, sitters: list[dict[int, Pixels]], rooms: list[Pixels]) -> Frames:
+def filmed(scene: Scene, sitters: list[Sitter], rooms: list[Pixels]) -> Frames:
     """Six seconds of oval cut-outs in front of a room, with sensor noise."""
-    noise = np.random.default_rng(0).integers(0, 6, (7, *_SIZE[::-1]), np.uint8)
+    noise = np.random.default_rng(0).integers(0, 6, (7, *_SIZE[::-1], 3), np.uint8)
     for number in range(6 * _RATE):
         room, actors = scene(number / _RATE)
         frame = rooms[room].copy()
         for sitter, x, y, height, pan in actors:
-            head, scale = sitters[sitter][15 * round(pan / 15)], height / 100
-            place = np.array([[scale, 0, x - height], [0, scale, y - height]])
-            oval = ((x, y), (1.25 * height, 1.7 * height), 0)
-            mask = cv2.ellipse(np.zeros_like(frame), oval, (1,), -1)
+            head, scale = sitters[sitter](number, pan), height / 100
+            place = np.array([[scale, 0, x - 1.2 * height], [0, scale, y - 1.2 * height]])
+            oval = ((x, y + 0.15 * height), (1.5 * height, 2.1 * height), 0)
+            mask = cv2.ellipse(np.zeros(frame.shape[:2], np.uint8), oval, (1,), -1)
             cv2.copyTo(cv2.warpAffine(head, place, _SIZE), mask, frame)
         yield np.asarray(cv2.add(frame, noise[number % len(noise)])), number / _RATE
 
 
 def ours(frames: Frames) -> Numbered:
-    return ((row.frame, row.person, row.face.box) for row in track(frames))
+    return ((row.frame, row.person, row.face.box) for row in facepose.track(frames))
 
 
 def by_overlap(frames: Frames) -> Numbered:
@@ -140,18 +165,11 @@ def by_overlap(frames: Frames) -> Numbered:
             yield frame, number, face.box
 
 
-def switches(pairs: list[tuple[int, int]]) -> int:
-    """From (true person, number) in order of time: how often a person's number changes, or a
-    number passes to another person. An exchange of two numbers counts twice."""
-    last_number: dict[int, int] = {}
-    last_person: dict[int, int] = {}
-    total = 0
-    for person, number in pairs:
-        total += (
-            last_number.get(person, number) != number or last_person.get(number, person) != person
-        )
-        last_number[person], last_person[number] = number, person
-    return total
+def mistakes(pairs: list[tuple[int, int]]) -> Counter[str]:
+    """From (true person, number): people who share a number, and numbers that were not needed."""
+    known = {pair for pair, frames in Counter(pairs).items() if frames > 1}
+    people, numbers = ({pair[side] for pair in known} for side in (0, 1))
+    return Counter(shared=len(known) - len(numbers), needless=len(known) - len(people))
 
 
 def _truth(scene: Scene, numbered: Numbered) -> list[tuple[int, int]]:
@@ -165,52 +183,73 @@ def _truth(scene: Scene, numbered: Numbered) -> list[tuple[int, int]]:
     return pairs
 
 
-def _sitters(public: Path, part: sources.Part) -> list[dict[int, Pixels]]:
-    """Each person's level photographs by pan, with the face 100 pixels high in the middle."""
-    people: dict[str, dict[int, Pixels]] = defaultdict(dict)
+def _copy(pixels: Pixels, box: Box) -> Pixels:
+    copy = turned_copy(pixels, box.centre, 2.4 * box.height, 0, (240, 240))
+    return copy if copy.ndim == 3 else np.dstack([copy] * 3)
+
+
+def _photographed(photos: list[sources.Photo]) -> Sitter:
+    copies = {photo.pose.yaw: _copy(photo.pixels, photo.box) for photo in photos}
+    return lambda _, pan: copies[min(copies, key=lambda yaw: abs(yaw - pan))]
+
+
+def _talking(path: Path) -> Sitter:
+    """Whatever the pan, they move as they did."""
+    with facepose.open_frames(path) as frames:
+        pictures = [frame.pixels for frame in islice(frames, 0, 12 * _RATE, 2)]
+    [face, *_] = facepose.load().predict(pictures[0])
+    copies = [_copy(pixels, face.box) for pixels in pictures + pictures[::-1]]
+    return lambda number, _: copies[number % len(copies)]
+
+
+def casts(public: Path, part: sources.Part) -> dict[str, list[Sitter]]:
+    """Pointing'04 shares one wall, and the London portraits also share one white T-shirt."""
+    pointing, london = defaultdict(list), defaultdict(list)
     for photo in sources.pointing(public, part):
-        pan, tilt = sources.named_pose(photo.name)
-        if tilt == 0:
-            region = Box.around(*photo.box.centre, 2 * photo.box.height, 2 * photo.box.height)
-            person = people[sources.sitting(photo.name)[0]]
-            person.setdefault(pan, cut(grey(photo.pixels), region, (200, 200)))
-    return list(people.values())
+        person, series = sources.sitting(photo.name)
+        if sources.named_pose(photo.name)[1] == 0 and series == "1":
+            pointing[person].append(photo)
+    for photo in sources.heads(public, part):
+        london[sources.person_of(photo)].append(photo)
+    return {
+        "Pointing'04": [_photographed(photos) for photos in pointing.values()],
+        "London": [_photographed(photos) for person, photos in london.items() if person],
+        "talking": [_talking(path) for path in sorted(public.glob("talking/[dr]*.mp4"))],
+    }
 
 
 def measure(public: Path, tuning: bool) -> None:
     trackers = (ours,) if tuning else (ours, by_overlap)
-    people = _sitters(public, "train" if tuning else "test")
+    people = casts(public, "train" if tuning else "test")
     rooms = sources.backgrounds(public, "tune" if tuning else "test")
     rng = np.random.default_rng(0)
     for kind in SCENES:
-        totals: Counter[str] = Counter()
-        for _ in range(_TRIALS):
-            scene, sitters = kind(rng), [people[i] for i in rng.permutation(len(people))[:2]]
-            pair = [
-                np.asarray(cv2.resize(rooms[i], _SIZE)) for i in rng.permutation(len(rooms))[:2]
-            ]
+        totals: dict[str, Counter[str]] = defaultdict(Counter)
+        for name, cast in list(people.items()) * _TRIALS:
+            scene, sitters = kind(rng), [cast[i] for i in rng.permutation(len(cast))[:2]]
+            two = (cv2.resize(rooms[i], _SIZE) for i in rng.permutation(len(rooms))[:2])
+            pair = [np.dstack([room] * 3) for room in two]
             for tracker in trackers:
                 pairs = _truth(scene, tracker(filmed(scene, sitters, pair)))
-                totals[tracker.__name__] += switches(pairs)
-                totals[f"faces of {tracker.__name__}"] += len(pairs)
-        print(f"{kind.__name__}, {_TRIALS} clips: {dict(totals)}")
-    for name, present in REAL_CLIPS.items():
-        for tracker in trackers:
-            with facepose.open_frames(public / "videos" / name, grey=True) as frames:
-                switched, faces, numbers = score_real(tracker(frames), present)
-            found = f"{switched} switches in {faces} faces, {numbers} numbers for {present} people"
-            print(f"{name}, {tracker.__name__}: {found}")
+                totals[name if tuning else tracker.__name__] += mistakes(pairs)
+        print(f"{kind.__name__}:", {name: dict(own) for name, own in totals.items()}, flush=True)
+    clips = {public / "videos" / name: present for name, present in REAL_CLIPS.items()}
+    clips |= {path: 1 for path in sorted(public.glob("talking/*.mp4")) if path.stem != "school"}
+    for tracker in trackers:
+        total: Counter[str] = Counter()
+        for path, present in clips.items():
+            with facepose.open_frames(path) as frames:
+                total += mistakes(left_to_right(tracker(frames), present))
+        print(f"{len(clips)} real clips, {tracker.__name__}: {dict(total)}")
 
 
-def score_real(numbered: Numbered, present: int) -> tuple[int, int, int]:
-    """The switches, the faces in frames that show everyone, and how many numbers were given."""
+def left_to_right(numbered: Numbered, present: int) -> list[tuple[int, int]]:
+    """(place from the left, number), for the faces in the frames that show everyone."""
     frames = defaultdict(list)
     for frame, number, box in numbered:
         frames[frame].append((box.x, number))
     full = [sorted(faces) for faces in frames.values() if len(faces) == present]
-    pairs = [(place, number) for faces in full for place, (_, number) in enumerate(faces)]
-    numbers = {number for faces in frames.values() for _, number in faces}
-    return switches(pairs), len(pairs), len(numbers)
+    return [(place, number) for faces in full for place, (_, number) in enumerate(faces)]
 
 
 if __name__ == "__main__":

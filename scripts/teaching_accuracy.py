@@ -15,8 +15,8 @@ from threading import Event
 import facepose
 from facepose.datasets import plain_direction
 from facepose.inference.framed import frame_dataset
-from facepose.live.teaching import prepare
 from facepose.training.fitting import fit
+from facepose.training.teaching import prepare
 from scripts.webcam import sources
 
 Labeller = Callable[[sources.Photo], str | None]
@@ -70,7 +70,7 @@ def _right(first: facepose.Dataset, second: facepose.Dataset) -> dict[str, int]:
 def _webcam_says(data: facepose.Dataset) -> list[tuple[str, str]]:
     webcam = facepose.load()
     shown = frame_dataset(data, webcam.framer).usable
-    faces = webcam.judge([one.sighting for one in shown if one.sighting])
+    faces = webcam.classify([one.detection for one in shown if one.detection])
     return [(face.direction, one.example.label) for face, one in zip(faces, shown, strict=True)]
 
 

@@ -9,7 +9,7 @@ import logging
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from types import ModuleType
 from typing import Any, NoReturn
@@ -38,7 +38,11 @@ COMMANDS = {
 INTERRUPTED = 130
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def _complain(message: str) -> None:
+    note(f"facepose: {message}")
+
+
+def main(argv: Sequence[str] | None = None, complain: Callable[[str], None] = _complain) -> int:
     # Our matrices are small. More BLAS threads would only be started, and spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # With these transforms, Windows can take minutes to open a camera.
@@ -54,15 +58,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except FaceposeError as error:
-        note(f"facepose: {error}")
+        complain(without_passwords(str(error)))
     except MemoryError:
-        note("facepose: there is not enough memory for this")
+        complain("there is not enough memory for this")
     except OSError as error:
-        note(f"facepose: {error.filename or 'the system says'}: {error.strerror or error}")
+        complain(f"{error.filename or 'the system says'}: {error.strerror or error}")
     except ImportError as error:
         if not (advice := missing_library(error)):
             raise
-        note(f"facepose: {advice}")
+        complain(advice)
     finally:
         library.removeHandler(notes)
     return 1
@@ -77,7 +81,7 @@ def _run(argv: list[str]) -> int:
         if argv[:1] == [name]:  # Only the chosen command is imported, for a quick start.
             command = _imported(name)
             own.description = command.__doc__
-            own.set_defaults(usage_error=own.error)
+            own.set_defaults(usage_error=own.error, is_bare=len(argv) == 1)
             command.configure(own)
             parse = own.parse_args if name == "lab" else own.parse_intermixed_args
             return int(command.run(parse(argv[1:])))

@@ -10,9 +10,9 @@ from facepose.cli.faces import face_words
 from facepose.cli.printing import say
 from facepose.datasets import drawn_heads
 from facepose.evaluation.scoring import evaluate
-from facepose.formats.loading import load
 from facepose.imaging.reading import read_picture
-from facepose.training.fitting import train
+from facepose.inference.loading import load
+from facepose.training.running import train
 from facepose.viz.files import save_picture
 from facepose.viz.overlay import annotated, prediction_sheet, resized
 from facepose.viz.weights import draw_weights

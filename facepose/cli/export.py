@@ -6,8 +6,8 @@ from pathlib import Path
 from facepose.cli import options
 from facepose.cli.printing import note, say
 from facepose.files import check_output
-from facepose.formats.exporting import export
 from facepose.formats.model_file import model_path
+from facepose.inference.exporting import export
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -1,23 +1,30 @@
 """Follow the first face on a camera or in a video. In the window, C calibrates and Q quits."""
 
 import argparse
+from collections.abc import Callable
 from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
 from facepose.cli import options
 from facepose.cli.faces import FACE_COLUMNS, face_cells
-from facepose.cli.printing import reader_has_left, say, say_csv, say_json
+from facepose.cli.printing import note, reader_has_left, say, say_csv, say_json
 from facepose.cli.stopping import stop_requests
-from facepose.cli.watching import add_source, open_source, screen_if_possible
+from facepose.cli.watching import (
+    add_source,
+    add_tracker_options,
+    opener,
+    screen_if_possible,
+    tracker_settings,
+)
 from facepose.files import check_output
 from facepose.formats.model_file import model_path
-from facepose.inference.model import Model
-from facepose.live import outputs
-from facepose.live.calibration import Calibration
-from facepose.live.sources import is_camera
-from facepose.live.tracker import HOLD, Tracker
+from facepose.imaging.reading import Pixels
+from facepose.motion.rest import Calibration
+from facepose.pipeline.tracker import Tracker
 from facepose.results import State
+from facepose.video import is_camera
+from facepose.viz.screen import QUIT, Screen
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,100 +36,69 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--record", type=Path, metavar="OUT", help="save the frames as .mp4, .mov, .mkv or .avi")
 
 
-def add_tracker_options(parser: argparse.ArgumentParser) -> None:
-    """What `live` and `control` share. An option that is not given is None."""
-    options.add_model(parser)
-    options.add_anyway(parser)
-    add_hold(parser)
-    add = parser.add_argument
-    add(
-        "--turn",
-        type=options.number(float, 1, 90),
-        metavar="DEGREES",
-        help="how far counts as a turn (default: the model's own)",
-    )
-    add("--calibrate", action="store_true", help="take the first pose as straight")
-    add(
-        "--calibration",
-        type=Path,
-        metavar="FILE",
-        help="use the calibration in this file, and save each new one to it",
-    )
-
-
-def add_hold(parser: argparse.ArgumentParser, default: float | None = None) -> None:
-    parser.add_argument(
-        "--hold",
-        type=options.number(float),
-        default=default,
-        metavar="SECONDS",
-        help=f"how long a direction must last to count (default: {HOLD})",
-    )
-
-
-def model_for_source(args: argparse.Namespace) -> Model:
-    """The chosen model. One that cannot read a camera says so before the camera is switched on."""
-    model = options.chosen_model(args)
-    if is_camera(args.source):
-        model.check_suits()
-    return model
-
-
-def saved_calibration(args: argparse.Namespace) -> Calibration | None:
-    if not args.calibration:
-        return None
-    if args.calibrate:
-        check_output(args.calibration)
-    # Read even if it is to be replaced, so that a file of another kind is never written over.
-    is_new = args.calibrate and not args.calibration.exists()
-    return None if is_new else Calibration.load(args.calibration)
-
-
 def run(args: argparse.Namespace) -> int:
-    saved = saved_calibration(args)
     if args.record:
         inputs = [args.source, model_path(args.model), args.calibration]
         check_output(args.record, filter(None, inputs))
-    tracker = Tracker(
-        model_for_source(args),
-        hold=HOLD if args.hold is None else args.hold,
-        turn=args.turn,
-        mirrored=args.mirrored,
-        calibration=saved,
-    )
-    keeper = outputs.CalibrationKeeper(tracker, args.calibration)
+    tracker = Tracker(options.chosen_model(args), **tracker_settings(args))
+    if is_camera(args.source):  # before it is switched on
+        tracker.model.check_suits()
+    kept = tracker.calibration
     if args.calibrate:
         tracker.calibrate()
-    if args.record:
-        from facepose.live.recording import recording  # The small install cannot record.
     with ExitStack() as stack:
-        frames = stack.enter_context(open_source(args, grey=not args.record))
-        chosen: list[outputs.Output] = []
+        frames = stack.enter_context(opener(args)(args.source))
         if args.record:
-            chosen.append(outputs.recorder(stack.enter_context(recording(args.record, frames))))
+            from facepose.video.recording import recording  # Each takes memory to import.
+            from facepose.viz.preview import labelled
+
+            record = stack.enter_context(recording(args.record, frames))
         screen = stack.enter_context(screen_if_possible(args, frames))
-        stop = stack.enter_context(stop_requests())
-        chosen.append(_printer(args))
-        if screen:
-            chosen.append(outputs.window(screen, tracker))
-        chosen += [keeper, lambda *_: stop.is_set() or reader_has_left()]
-        outputs.watch(frames, tracker, chosen)
+        frames.grey = not (screen or args.record)
+        stop, report = stack.enter_context(stop_requests()), _printer(args)
+        for pixels, time, lasts in frames.timed():
+            state = tracker.update(pixels, time, lasts)
+            if args.record:
+                record(labelled(pixels, state.face, state.direction), time)
+            report(state)
+            has_quit = screen and _show(screen, pixels, state, tracker) == QUIT
+            if tracker.calibration and tracker.calibration != kept:
+                _keep(kept := tracker.calibration, args.calibration)
+            if has_quit or stop.is_set() or reader_has_left():
+                break
     return 0
 
 
-def _printer(args: argparse.Namespace) -> outputs.Output:
+def _show(screen: Screen, pixels: Pixels, state: State, tracker: Tracker) -> str:
+    from facepose.viz.preview import preview
+
+    hint = "C: calibrate · Q: quit" if tracker.turn else "Q: quit"
+    key = screen.show(preview(pixels, state.face, state.direction, hint, tracker.mirrored))
+    if key == "c" and tracker.turn:
+        tracker.calibrate()
+    return key
+
+
+def _keep(rest: Calibration, path: Path | None) -> None:
+    if path:
+        rest.save(path)
+    angles = f"yaw {rest.yaw:+.0f}°, pitch {rest.pitch:+.0f}°, roll {rest.roll:+.0f}°"
+    note(f"Straight is now {angles}.{f' Saved in {path}.' if path else ''}")
+
+
+def _printer(args: argparse.Namespace) -> Callable[[State], None]:
     numbers = count()
     if args.csv:
         say_csv(["time", "event"] if args.events else ["frame", "time", "direction", *FACE_COLUMNS])
 
-    def print_frame(state: State, _: object) -> None:
+    def print_frame(state: State) -> None:
         number, time = next(numbers), round(state.time, 3)
         if args.json:
             say_json({"frame": number, "time": time, **state.as_json()})
         else:
             say_csv([number, time, state.direction, *face_cells(state.face)])
 
-    def print_events(state: State, _: object) -> None:
+    def print_events(state: State) -> None:
         for event in state.events:
             if args.csv:
                 say_csv([round(state.time, 3), event])

@@ -7,13 +7,15 @@ import os
 from collections.abc import Callable
 from typing import TypeVar
 
-from facepose.formats.loading import load
+from facepose.errors import FaceposeError
 from facepose.formats.model_file import SHIPPED
 from facepose.imaging.folders import natural_order
 from facepose.inference.framing import LEAST_SMALLEST
+from facepose.inference.loading import load
 from facepose.inference.model import Model
 
 Number = TypeVar("Number", int, float)
+Value = TypeVar("Value")
 
 
 def number(kind: type[Number], least: float = 0, most: float = math.inf) -> Callable[[str], Number]:
@@ -28,6 +30,18 @@ def number(kind: type[Number], least: float = 0, most: float = math.inf) -> Call
         raise argparse.ArgumentTypeError(f"must be a {'whole ' * (kind is int)}number {span}")
 
     return parse
+
+
+def checked_by(parse: Callable[[str], Value]) -> Callable[[str], Value]:
+    """With the library's refusal as a mistake in the command."""
+
+    def check(text: str) -> Value:
+        try:
+            return parse(text)
+        except FaceposeError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return check
 
 
 def counts(text: str) -> tuple[int, ...]:
@@ -87,6 +101,11 @@ def add_formats(parser: argparse.ArgumentParser, *formats: str) -> None:
     group = parser.add_mutually_exclusive_group()
     for name in formats:
         group.add_argument(f"--{name}", action="store_true", help=f"print {name.upper()} lines")
+
+
+def add_poses(parser: argparse.ArgumentParser, otherwise: str) -> None:
+    words = f"say whether the classes are head poses (default: {otherwise})"
+    parser.add_argument("--poses", action=argparse.BooleanOptionalAction, help=words)
 
 
 def add_seed(parser: argparse.ArgumentParser) -> None:

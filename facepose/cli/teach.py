@@ -6,16 +6,16 @@ from pathlib import Path
 
 from facepose.cli import options
 from facepose.cli.printing import note, say
-from facepose.cli.watching import add_source, open_source, screen_if_possible
+from facepose.cli.watching import add_source, opener, screen_if_possible
 from facepose.datasets import Dataset, Example, save_dataset
 from facepose.errors import FaceposeError
 from facepose.files import check_output
-from facepose.live.lesson import USUAL_CLASSES, Lesson
-from facepose.live.preview import preview
-from facepose.live.screen import QUIT, Screen
-from facepose.live.sources import Frames
-from facepose.live.teaching import teach
-from facepose.live.tracker import Tracker
+from facepose.pipeline.tracker import Tracker
+from facepose.training.lesson import USUAL_CLASSES, Lesson
+from facepose.training.teaching import teach
+from facepose.video import Frames
+from facepose.viz.preview import preview
+from facepose.viz.screen import QUIT, Screen
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"the poses, in the order asked for (default: {','.join(USUAL_CLASSES)})",
     )
     add("--examples", type=Path, metavar="OUT.zip", help="also save the captured pictures")
+    options.add_poses(parser, "they are if the head's angles tell them apart")
     options.add_seed(parser)
 
 
@@ -40,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
         args.usage_error("--examples and --output must be different files")
     for output in filter(None, [args.output, args.examples]):
         check_output(output, [args.source])
-    with open_source(args) as frames, screen_if_possible(args, frames) as screen:
+    with opener(args)(args.source) as frames, screen_if_possible(args, frames) as screen:
         lesson = Lesson(args.classes, frames.duration, args.mirrored)
         examples = _capture(frames, lesson, screen, args.mirrored)
     data = Dataset(frames.name, tuple(examples), lesson.classes)
@@ -48,13 +49,16 @@ def run(args: argparse.Namespace) -> int:
         save_dataset(data, args.examples)
     if reasons := lesson.missed():
         raise FaceposeError("; ".join([*reasons, "no model was saved"]))
-    model, evaluation = teach(data, seed=args.seed)
+    model, evaluation = teach(data, poses=args.poses, seed=args.seed)
     model.save(args.output)
     say(f"Saved {args.output}, taught on all {len(data)} frames.")
+    way = "where the head points" if model.provenance.borrowed else "how the face looks"
+    note(f"It tells the classes apart by {way}. --poses or --no-poses chooses.")
     if evaluation:
         say(
             f"Right on {evaluation.accuracy:.0%} of {evaluation.count} frames that were kept back "
-            "from a trial run. They show the person seen in training."
+            f"from a trial run; one answer for all would get {evaluation.baseline:.0%}. "
+            "They show the person seen in training."
         )
     else:
         say("There is no score: too few frames differ from the others to keep any back.")

@@ -1,1 +1,1 @@
-"""A model as a file: our own `.npz`, ONNX, or the course's `.net`."""
+"""Networks as files: `.npz`, `.onnx` and `.net`. Old files are converted here, as they are read."""

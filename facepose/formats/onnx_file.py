@@ -1,7 +1,6 @@
-"""A model as an ONNX graph, from 30×32 grey windows to class scores. See docs/models.md."""
+"""Building an ONNX graph of networks, and writing it."""
 
 import json
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,15 +12,18 @@ from facepose import __version__
 from facepose.errors import FaceposeError
 from facepose.files import PathLike, replacing
 from facepose.imaging import contrast
-from facepose.inference.model import Model
 from facepose.nn import Array, Dense, Network, activation
 from facepose.nn.parts import is_built_in
-from facepose.results import INPUT_SHAPE, Box
+from facepose.results import INPUT_SHAPE
 
 _ROWS, _COLUMNS = INPUT_SHAPE
 
 
-class _Graph:
+def tensor(name: str, *shape: int | str) -> onnx.ValueInfoProto:
+    return helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, shape)
+
+
+class Graph:
     """Calling it adds a node and returns its output's name. Arrays become constants."""
 
     def __init__(self) -> None:
@@ -39,6 +41,45 @@ class _Graph:
         # Old enough for every runtime that is still in use.
         return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=7)
 
+    def write(
+        self,
+        x: onnx.ValueInfoProto,
+        outputs: list[onnx.ValueInfoProto],
+        facts: dict[str, Any],
+        path: PathLike,
+    ) -> None:
+        proto = self.model(x, outputs)
+        proto.producer_name, proto.producer_version = "facepose", __version__
+        helper.set_model_props(proto, {key: json.dumps(value) for key, value in facts.items()})
+        with replacing(path) as scratch:
+            scratch.write_bytes(proto.SerializeToString())
+
+    def network(self, network: Network, x: str) -> str:
+        for i, layer in enumerate(network.layers):
+            x = layer.onnx(self, x, network.parameters[i], network.shapes[i])
+            parts = [layer, activation(layer.activation)] if isinstance(layer, Dense) else [layer]
+            if not all(is_built_in(type(part)) for part in parts):
+                _check_form(network.part(i, i + 1))
+        return x
+
+    def normalised(self, windows: str) -> str:
+        """As `normalise_contrast`."""
+        mean = self._blurred(windows)
+        detail = self("Sub", windows, mean)
+        floor = self("Add", self("Mul", mean, contrast.BRIGHT_FLOOR), contrast.DARK_FLOOR)
+        variance = self(
+            "Add", self._blurred(self("Mul", detail, detail)), self("Mul", floor, floor)
+        )
+        return self("Div", detail, self("Sqrt", variance))
+
+    def _blurred(self, windows: str) -> str:
+        rows = self("Reshape", windows, [-1, _COLUMNS])
+        across = self("MatMul", rows, contrast.blur_matrix(_COLUMNS).T)
+        as_channels = self("Reshape", across, [-1, _ROWS, 1, _COLUMNS])
+        down = contrast.blur_matrix(_ROWS)[:, :, None, None]
+        blurred = self("Conv", as_channels, down, kernel_shape=[1, 1])
+        return self("Reshape", blurred, [-1, 1, _ROWS, _COLUMNS])
+
     def _constant(self, values: ArrayLike) -> str:
         array = np.atleast_1d(values)
         array = array.astype(np.int64 if array.dtype.kind == "i" else np.float32)
@@ -46,58 +87,17 @@ class _Graph:
         return self.constants[-1].name
 
 
-def write_onnx(model: Model, path: PathLike) -> None:
-    node, x = _Graph(), "window"
-    if model.preparation.contrast:
-        x = _normalise_contrast(node, x)
-    outputs = model.head.onnx(node, partial(_network, node, model.network), x)
-    proto = node.model(
-        _tensor("window", 1, *INPUT_SHAPE), [_tensor(name, size) for name, size in outputs.items()]
-    )
-    proto.producer_name, proto.producer_version = "facepose", __version__
-    facts = {"classes": model.classes, "preparation": _described(model)}
-    helper.set_model_props(proto, {key: json.dumps(value) for key, value in facts.items()})
-    with replacing(path) as scratch:
-        scratch.write_bytes(proto.SerializeToString())
-
-
-def _tensor(name: str, *shape: int) -> onnx.ValueInfoProto:
-    return helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, ["count", *shape])
-
-
-def _described(model: Model) -> dict[str, Any]:
-    preparation = model.preparation
-    region = preparation.region(Box.around(0, 0, 800, 1000))
-    x, y = (offset / 1000 for offset in region.centre)
-    window = {"face_heights": region.height / 1000, "right_of_centre": x, "below_centre": y}
-    return {
-        "framing": preparation.framing,
-        "window": None if preparation.framing == "picture" else window,
-        "size": "30 rows by 32 columns, by area mean",
-        "grey": "(red + 2 * green + blue) / 4",
-        "values": "stored samples / 255" if preparation.stored_values else "0 (black) to 1 (white)",
-        "contrast_normalised_in_graph": preparation.contrast,
-    }
-
-
-def _network(node: _Graph, network: Network, x: str) -> str:
-    for i, layer in enumerate(network.layers):
-        x = layer.onnx(node, x, network.parameters[i], network.shapes[i])
-        parts = [layer, activation(layer.activation)] if isinstance(layer, Dense) else [layer]
-        if not all(is_built_in(type(part)) for part in parts):
-            _check_form(network.part(i, i + 1))
-    return x
-
-
 def _check_form(own: Network) -> None:
     """Refuse a user's layer unless its ONNX form computes what its forward pass does."""
     from onnx.reference import ReferenceEvaluator
 
-    (layer,), node = own.layers, _Graph()
+    (layer,), node = own.layers, Graph()
     x = np.random.default_rng(0).normal(0, 2, (3, *own.input_shape)).astype(np.float32)
     expected, x = _channels_first(own(x)), _channels_first(x)
     y = layer.onnx(node, "x", own.parameters[0], own.input_shape)
-    proto = node.model(_tensor("x", *x.shape[1:]), [_tensor(y, *expected.shape[1:])])
+    proto = node.model(
+        tensor("x", "count", *x.shape[1:]), [tensor(y, "count", *expected.shape[1:])]
+    )
     try:
         onnx.checker.check_model(proto, full_check=True)
         given: Any = ReferenceEvaluator(proto).run(None, {"x": x})
@@ -110,24 +110,3 @@ def _check_form(own: Network) -> None:
 
 def _channels_first(x: Array) -> Array:
     return x.transpose(0, 3, 1, 2) if x.ndim == 4 else x
-
-
-def _across(node: _Graph, x: str, matrix: ArrayLike) -> str:
-    """Multiply each row of each window by `matrix`."""
-    rows = node("MatMul", node("Reshape", x, [-1, _COLUMNS]), matrix)
-    return node("Reshape", rows, [-1, 1, _ROWS, _COLUMNS])
-
-
-def _normalise_contrast(node: _Graph, x: str) -> str:
-    def blur(pictures: str) -> str:
-        pictures = _across(node, pictures, contrast.blur_matrix(_COLUMNS).T)
-        as_channels = node("Reshape", pictures, [-1, _ROWS, 1, _COLUMNS])
-        down = contrast.blur_matrix(_ROWS)[:, :, None, None]
-        blurred = node("Conv", as_channels, down, kernel_shape=[1, 1])
-        return node("Reshape", blurred, [-1, 1, _ROWS, _COLUMNS])
-
-    mean = blur(x)
-    detail = node("Sub", x, mean)
-    floor = node("Add", node("Mul", mean, contrast.BRIGHT_FLOOR), contrast.DARK_FLOOR)
-    variance = node("Add", blur(node("Mul", detail, detail)), node("Mul", floor, floor))
-    return node("Div", detail, node("Sqrt", variance))

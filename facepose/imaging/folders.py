@@ -16,7 +16,7 @@ _SUFFIXES = (
 _VIDEO_SUFFIXES = (
     *(".mp4", ".m4v", ".mov", ".qt", ".avi", ".mkv", ".webm", ".wmv", ".asf", ".flv", ".ogv"),
     *(".mpg", ".mpeg", ".mts", ".m2ts", ".ts", ".vob", ".3gp", ".3g2", ".mxf", ".dv"),
-    *(".mjpg", ".mjpeg", ".h264", ".h265", ".hevc", ".y4m"),
+    *(".mjpg", ".mjpeg", ".h264", ".h265", ".hevc", ".y4m", ".m2v"),
 )
 _JUNK = {"__macosx", "thumbs.db", "desktop.ini", "@eadir", "$recycle.bin", "__pycache__", "icon\r"}
 _NUMBER = re.compile(r"[0-9]+")

@@ -23,7 +23,7 @@ _PORTRAIT_WINDOW = 2.35
 @dataclass(frozen=True)
 class Preparation:
     """`contrast` normalises local contrast. `stored_values` takes a PGM's samples over 255,
-    whatever its maximum, as the course's facetrain does. `upright` takes the locator's own window,
+    whatever its maximum, as the course's facetrain does. `upright` takes the detector's own window,
     which is turned with the head; other models may have classes that are tilts."""
 
     framing: Framing = "picture"

@@ -34,7 +34,7 @@ def sampled_mean(pixels: Pixels, shape: tuple[int, int], halvings: int = 2) -> P
     """
     samples = _samples(shape[0], len(pixels), 1 << halvings)
     size = shape[1] * samples, shape[0] * samples
-    return _halved(cast(Pixels, cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR)), samples)
+    return grey(_halved(cast(Pixels, cv2.resize(pixels, size)), samples))
 
 
 def cut(pixels: Pixels, window: Box, shape: tuple[int, int] = INPUT_SHAPE) -> Pixels:
@@ -58,12 +58,25 @@ def cut_turned(
     height: float,
     lean: float,
     shape: tuple[int, int] = INPUT_SHAPE,
+    halvings: int = 2,
 ) -> Pixels:
     """As `cut`, for a window that is placed to a fraction of a pixel and leans clockwise.
 
     What leans by `lean` degrees in the picture stands upright in the result.
     """
-    samples = _samples(shape[0], height, 4)
+    return grey(turned_copy(pixels, centre, height, lean, shape, halvings))
+
+
+def turned_copy(
+    pixels: Pixels,
+    centre: tuple[float, float],
+    height: float,
+    lean: float,
+    shape: tuple[int, int],
+    halvings: int = 1,
+) -> Pixels:
+    """`cut_turned`, in the picture's own colours."""
+    samples = _samples(shape[0], height, 1 << halvings)
     rows, columns = shape[0] * samples, shape[1] * samples
     step, radians = height / rows, math.radians(lean)
     cosine, sine = step * math.cos(radians), step * math.sin(radians)
@@ -91,5 +104,6 @@ def _samples(rows: int, height: float, most: int) -> int:
 def _halved(pixels: Pixels, samples: int) -> Pixels:
     while samples > 1:  # OpenCV halves much faster than it quarters
         samples //= 2
-        pixels = area_mean(pixels, (pixels.shape[0] // 2, pixels.shape[1] // 2))
-    return grey(pixels)
+        size = pixels.shape[1] // 2, pixels.shape[0] // 2
+        pixels = cast(Pixels, cv2.resize(pixels, size, interpolation=cv2.INTER_AREA))
+    return pixels

@@ -1,47 +1,46 @@
 """The heads that answer with a pose, and with the direction that it lies in."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 
 from facepose import nn
-from facepose.finding import rotations
-from facepose.finding.locator import PLACE_OUTPUTS, PLACE_SIGNS
-from facepose.finding.pose_codes import POSE_CODES, ROTATION, PoseCode, both_ways
-from facepose.finding.sighting import Sighting
+from facepose.detection import rotations
+from facepose.detection.detector import Detector, Thresholds
+from facepose.detection.outputs import FINDER_OUTPUTS, POSE_OUTPUTS, ROTATION_OUTPUTS
+from facepose.detection.pyramid import CELL
+from facepose.formats.networks import describe_network, read_network, require
+from facepose.formats.upgrading import Parts
 from facepose.inference.angles_in_onnx import AngleGraph
 from facepose.inference.directions import Boundaries
 from facepose.inference.heads import Forward, Head
 from facepose.nn import Array, Node
-from facepose.results import DIRECTIONS, Face, Pose
+from facepose.results import DIRECTIONS, INPUT_SHAPE, Detection, Face, Pose
 
 
 @dataclass(frozen=True)
 class Angles(Head):
     """Six linear outputs that spell a rotation, trained on its distance from the true one."""
 
-    code: PoseCode = ROTATION
     boundaries: Boundaries = field(default_factory=Boundaries)
+    gives_roll: bool = True
     kind = "angles"
     classes = DIRECTIONS
+    mirror_signs = ROTATION_OUTPUTS
 
     @property
     def outputs(self) -> tuple[str, ...]:
-        return self.code.outputs
+        return tuple(self.mirror_signs)
 
-    @property
-    def mirror_signs(self) -> tuple[float, ...]:
-        return self.code.mirror_signs
-
-    def settings(self) -> dict[str, Any]:
-        return {"code": self.code.name, "boundaries": asdict(self.boundaries)}
+    def saved(self) -> tuple[Parts, Parts]:
+        return {"boundaries": asdict(self.boundaries), "gives_roll": self.gives_roll}, {}
 
     @classmethod
-    def from_settings(cls, settings: dict[str, Any]) -> Head:
-        degrees = {name: float(value) for name, value in settings["boundaries"].items()}
-        return cls(POSE_CODES[settings["code"]], Boundaries(**degrees))
+    def from_saved(cls, settings: Parts, arrays: Parts) -> Head:
+        return cls(_boundaries(settings), bool(settings["gives_roll"]))
 
     def output_layer(self) -> nn.Dense:
         return nn.Dense(len(self.outputs), "linear")
@@ -59,42 +58,59 @@ class Angles(Head):
         return rotations.turned(targets, radians)
 
     def read(self, forward: Forward, inputs: Array) -> Array:
-        return both_ways(forward, inputs, self.mirror_signs)
+        return rotations.both_ways(forward, inputs, self.mirror_signs.values())
 
-    def poses(self, outputs: Array) -> list[Pose]:
-        return self.code.poses(outputs[:, : len(self.code.outputs)])
+    def logits(self, outputs: Array) -> Array:
+        return np.array([self.boundaries.logits(self._pose(row)) for row in outputs])
 
-    def standings(self, outputs: Array) -> Array:
-        return np.array([self.boundaries.standings(pose) for pose in self.poses(outputs)])
-
-    def faces(self, sightings: Sequence[Sighting], outputs: Callable[[], Array]) -> list[Face]:
-        posed = zip(sightings, self.poses(outputs()), strict=True)
-        return [self.boundaries.face(pose, seen.box, seen.window) for seen, pose in posed]
-
-    def onnx(self, node: Node, forward: Callable[[str], str], inputs: str) -> dict[str, int]:
-        return self._graph(node, forward, inputs).answers(self.boundaries)
-
-    def _graph(self, node: Node, forward: Callable[[str], str], inputs: str) -> AngleGraph:
-        return AngleGraph(node, forward, inputs, self.code, self.mirror_signs)
-
-
-class Locating(Angles):
-    """`webcam`'s head. Its network is the locator's own, and also says where the face is."""
-
-    kind = "locating"
-
-    @property
-    def outputs(self) -> tuple[str, ...]:
-        return self.code.outputs + PLACE_OUTPUTS
-
-    @property
-    def mirror_signs(self) -> tuple[float, ...]:
-        return self.code.mirror_signs + PLACE_SIGNS
-
-    def faces(self, sightings: Sequence[Sighting], outputs: Callable[[], Array]) -> list[Face]:
-        """The locator has run this network already, so each sighting holds its answer."""
-        return [self.boundaries.face(cast(Pose, s.pose), s.box, s.window) for s in sightings]
+    def faces(self, detections: Sequence[Detection], outputs: Callable[[], Array]) -> list[Face]:
+        return [
+            self.boundaries.face(self._pose(row, seen.turn), seen.box, seen.window)
+            for seen, row in zip(detections, outputs(), strict=True)
+        ]
 
     def onnx(self, node: Node, forward: Callable[[str], str], inputs: str) -> dict[str, int]:
-        graph = self._graph(node, forward, inputs)
+        graph = AngleGraph(node, forward, inputs, self.mirror_signs)
+        return graph.answers(self.boundaries, self.gives_roll)
+
+    def _pose(self, outputs: Array, turn: float = 0.0) -> Pose:
+        pose = rotations.pose(outputs[: len(ROTATION_OUTPUTS)].tolist(), turn)
+        return pose if self.gives_roll else pose._replace(roll=None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Detected(Angles):
+    """`webcam`'s head. With this `finder`, its network is a detector's pose network."""
+
+    finder: nn.Network
+    thresholds: Thresholds
+    kind = "detector"
+    mirror_signs = POSE_OUTPUTS
+
+    def saved(self) -> tuple[Parts, Parts]:
+        own = {"finder": describe_network(self.finder), "thresholds": self.thresholds._asdict()}
+        return super().saved()[0] | own, {"finder_weights": self.finder.weights}
+
+    @classmethod
+    def from_saved(cls, settings: Parts, arrays: Parts) -> Head:
+        finder = read_network(settings["finder"], arrays["finder_weights"])
+        cells = (*(-(-side // CELL) for side in INPUT_SHAPE), len(FINDER_OUTPUTS))
+        require(finder.shapes[-1] == cells, "its networks have the wrong shapes")
+        thresholds = Thresholds(**settings["thresholds"])
+        require(all(map(math.isfinite, thresholds)), "a threshold is not a number")
+        return cls(_boundaries(settings), finder=finder, thresholds=thresholds)
+
+    def detector(self, network: nn.Network) -> Detector:
+        return Detector(self.finder, network, self.thresholds)
+
+    def faces(self, detections: Sequence[Detection], outputs: Callable[[], Array]) -> list[Face]:
+        """The detector has run this network already, so each detection holds its answer."""
+        return [self.boundaries.face(cast(Pose, d.pose), d.box, d.window) for d in detections]
+
+    def onnx(self, node: Node, forward: Callable[[str], str], inputs: str) -> dict[str, int]:
+        graph = AngleGraph(node, forward, inputs, self.mirror_signs)
         return graph.answers(self.boundaries) | graph.pose_and_place()
+
+
+def _boundaries(settings: Parts) -> Boundaries:
+    return Boundaries(**{name: float(value) for name, value in settings["boundaries"].items()})

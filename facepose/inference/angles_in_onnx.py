@@ -5,8 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from facepose.finding.locator import PLACE_OUTPUTS
-from facepose.finding.pose_codes import DEGREES, ROTATION, PoseCode
+from facepose.detection.outputs import ROTATION_OUTPUTS
 from facepose.inference.directions import Boundaries
 from facepose.nn import Node
 from facepose.results import DIRECTIONS, INPUT_SHAPE, Pose
@@ -22,22 +21,24 @@ class AngleGraph:
         node: Node,
         forward: Callable[[str], str],
         inputs: str,
-        code: PoseCode,
-        signs: tuple[float, ...],
+        signs: dict[str, int],
     ) -> None:
         self._node = node
         rows, columns = INPUT_SHAPE
         flipped = node("MatMul", node("Reshape", inputs, [-1, columns]), np.eye(columns)[::-1])
         mirrored = forward(node("Reshape", flipped, [-1, 1, rows, columns]))
-        both = node("Add", forward(inputs), node("Mul", mirrored, np.array([signs], float)))
+        both = node(
+            "Add", forward(inputs), node("Mul", mirrored, np.array([list(signs.values())], float))
+        )
         halves = np.eye(len(signs)) / 2
         self._outputs = [node("MatMul", both, halves[:, [i]]) for i in range(len(signs))]
-        self._angles = self._of_rotation() if code is ROTATION else self._of_yaw_and_pitch()
+        self._angles = self._of_rotation()
 
-    def answers(self, boundaries: Boundaries) -> dict[str, int]:
-        """`scores` as in `Boundaries.standings`, and `angles`: yaw, pitch and any roll."""
-        node, (yaw, pitch, *roll) = self._node, self._angles
-        node("Concat", *self._angles, axis=1, output="angles")
+    def answers(self, boundaries: Boundaries, with_roll: bool = True) -> dict[str, int]:
+        """`scores` as in `Boundaries.logits`, and `angles`: yaw, pitch and any roll."""
+        node, angles = self._node, self._angles[: 2 + with_roll]
+        yaw, pitch, *roll = angles
+        node("Concat", *angles, axis=1, output="angles")
         if roll:
             beyond = [node("Relu", self._linear(roll[0], way, -boundaries.neck)) for way in (1, -1)]
             lean = self._linear(node("Sub", *beyond), 1 / _PER_RADIAN)
@@ -46,17 +47,18 @@ class AngleGraph:
                 node("Add", node("Mul", yaw, cosine), node("Mul", pitch, sine)),
                 node("Sub", node("Mul", pitch, cosine), node("Mul", yaw, sine)),
             )
-        level = np.array(boundaries.standings(Pose(0, 0)))
-        slopes = np.array([boundaries.standings(Pose(*unit)) for unit in np.eye(2)]) - level
+        level = np.array(boundaries.logits(Pose(0, 0)))
+        slopes = np.array([boundaries.logits(Pose(*unit)) for unit in np.eye(2)]) - level
         logits = node("Gemm", node("Concat", yaw, pitch, axis=1), slopes.T, level, transB=1)
         node("Softmax", logits, axis=1, output="scores")
-        return {"scores": len(DIRECTIONS), "angles": len(self._angles)}
+        return {"scores": len(DIRECTIONS), "angles": len(angles)}
 
     def pose_and_place(self) -> dict[str, int]:
         """`pose`: yaw and pitch in units of 30°, then the outputs that place the face."""
-        turn = [self._linear(angle, 1 / DEGREES) for angle in self._angles[:2]]
-        self._node("Concat", *turn, *self._outputs[-len(PLACE_OUTPUTS) :], axis=1, output="pose")
-        return {"pose": len(turn) + len(PLACE_OUTPUTS)}
+        turn = [self._linear(angle, 1 / 30) for angle in self._angles[:2]]
+        columns = turn + self._outputs[len(ROTATION_OUTPUTS) :]
+        self._node("Concat", *columns, axis=1, output="pose")
+        return {"pose": len(columns)}
 
     def _of_rotation(self) -> list[str]:
         node, nose, crown = self._node, self._outputs[:3], self._outputs[3:6]
@@ -66,12 +68,6 @@ class AngleGraph:
         ear_y = node("Sub", node("Mul", crown[2], x), node("Mul", crown[0], z))
         crown_y = node("Sub", crown[1], node("Mul", self._dot(crown, nose), y))
         return [*self._of_nose(x, y, z), self._angle(self._linear(ear_y, -1), crown_y)]
-
-    def _of_yaw_and_pitch(self) -> list[str]:
-        node = self._node
-        yaw, pitch = (self._linear(output, DEGREES / _PER_RADIAN) for output in self._outputs[:2])
-        y, z = (node("Mul", node("Cos", yaw), node(way, pitch)) for way in ("Sin", "Cos"))
-        return self._of_nose(self._linear(node("Sin", yaw), -1), y, z)
 
     def _of_nose(self, x: str, y: str, z: str) -> list[str]:
         return [self._angle(self._linear(x, -1), z), self._angle(y, self._length([x, z]))]

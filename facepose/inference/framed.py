@@ -9,29 +9,29 @@ from typing import NamedTuple
 import numpy as np
 
 from facepose.datasets import Dataset, Example, Skipped
+from facepose.detection.finder import Place
 from facepose.errors import FaceposeError
-from facepose.finding.sighting import Sighting
 from facepose.imaging.reading import Picture, Pixels, read_picture
-from facepose.inference import marks
+from facepose.inference.fingerprints import fingerprint, perceptual_hash, source
 from facepose.inference.framing import SHORTER_SIDE, Framer
-from facepose.inference.provenance import Marks
+from facepose.inference.provenance import Fingerprints
 from facepose.labels import class_key
 from facepose.parallel import in_order
-from facepose.results import INPUT_SHAPE, Box
+from facepose.results import INPUT_SHAPE, Box, Detection
 
 NO_FACE_FOUND = "no face found"
 
 
 class Shown(NamedTuple):
-    """An example as a network is shown it. A `sighting` that was not `found` lies where the data
+    """An example as a network is shown it. A `detection` that was not `found` lies where the data
     says that the face is: it serves for training, and is not scored."""
 
     example: Example
-    sighting: Sighting | None
+    detection: Detection | None
     found: bool
     size: tuple[int, int]
     fingerprint: int
-    sketch: bytes
+    perceptual_hash: bytes
 
 
 @dataclass(frozen=True)
@@ -46,26 +46,26 @@ class Framed:
     @cached_property
     def usable(self) -> tuple[Shown, ...]:
         """Those that have a window."""
-        return tuple(shown for shown in self.shown if shown.sighting)
+        return tuple(shown for shown in self.shown if shown.detection)
 
     @cached_property
     def windows(self) -> Pixels:
         """(count, 30, 32), one for each of `usable`."""
-        windows = [shown.sighting.window for shown in self.shown if shown.sighting]
+        windows = [shown.detection.window for shown in self.shown if shown.detection]
         return np.array(windows, np.uint8).reshape(-1, *INPUT_SHAPE)
 
     @property
     def left_out(self) -> tuple[Skipped, ...]:
         """Everything that gave no window."""
-        faceless = (s.example.name for s in self.shown if not s.sighting)
+        faceless = (s.example.name for s in self.shown if not s.detection)
         named = (Skipped(name, NO_FACE_FOUND, harmless=True) for name in faceless)
         return (*self.dataset.skipped, *named, *self.unreadable)
 
     @property
-    def marks(self) -> Marks:
-        return Marks(
+    def fingerprints(self) -> Fingerprints:
+        return Fingerprints(
             frozenset(shown.fingerprint for shown in self.usable),
-            frozenset(shown.sketch for shown in self.usable),
+            frozenset(shown.perceptual_hash for shown in self.usable),
         )
 
     @property
@@ -73,7 +73,7 @@ class Framed:
         """A mark for each person, which is the same only in the parts of one data set."""
         place = os.path.realpath(self.dataset.name)
         people = {class_key(s.example.person) for s in self.shown if s.example.person}
-        return {marks.source(f"{place}\n{person}") for person in people}
+        return {source(f"{place}\n{person}") for person in people}
 
     def only(self, examples: Iterable[Example]) -> "Framed":
         chosen = set(map(id, examples))
@@ -87,9 +87,9 @@ def frame_dataset(dataset: Dataset, framer: Framer, progress: bool = False) -> F
 
     def show(example: Example) -> Shown:
         picture = read_picture(example.picture, shorter_side=SHORTER_SIDE)
-        sighting, found = _labelled_face(example, picture, framer)
-        identity = marks.fingerprint(example, picture), marks.sketch(picture)
-        return Shown(example, sighting, found, picture.size, *identity)
+        detection, found = _labelled_face(example, picture, framer)
+        identity = fingerprint(example, picture), perceptual_hash(picture)
+        return Shown(example, detection, found, picture.size, *identity)
 
     shown, unreadable = [], []
     results = in_order(show, dataset.examples, "reading" if progress else None)
@@ -104,7 +104,7 @@ def frame_dataset(dataset: Dataset, framer: Framer, progress: bool = False) -> F
 
 def _labelled_face(
     example: Example, picture: Picture, framer: Framer
-) -> tuple[Sighting | None, bool]:
+) -> tuple[Detection | None, bool]:
     faces = framer.frame(picture)
     if not example.box or framer.preparation.takes_whole(picture.size):
         return (faces[0], True) if faces else (None, False)
@@ -113,7 +113,7 @@ def _labelled_face(
     if best and _agreement(best.box, labelled) > 0.25:
         return best, True
     box = _in_pixels(example.box, picture.pixels.shape[1::-1])
-    return framer.cut(picture, [framer.locator.look(picture.pixels, box)])[0], False
+    return framer.cut(picture, framer.detector.refine(picture.pixels, [Place(box)]))[0], False
 
 
 def _in_pixels(fractions: Box, size: tuple[int, ...]) -> Box:

@@ -3,16 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from facepose import nn
-from facepose.finding.sighting import Sighting
+from facepose.detection.detector import Detector
+from facepose.formats.upgrading import Parts
 from facepose.inference.directions import Boundaries, face_from_logits
 from facepose.labels import mirror_twins
 from facepose.nn import Array, Node
-from facepose.results import Face, Pose
+from facepose.results import Detection, Face, Pose
 
 Forward = Callable[[Array], Array]  # a network's forward pass
 
@@ -32,12 +33,16 @@ class Head(ABC):
         """The name of each of the network's outputs."""
 
     @abstractmethod
-    def settings(self) -> dict[str, Any]:
-        """What a model file must hold to make this head again, through `from_settings`."""
+    def saved(self) -> tuple[Parts, Parts]:
+        """The settings and the arrays from which `from_saved` makes this head again."""
 
     @classmethod
     @abstractmethod
-    def from_settings(cls, settings: dict[str, Any]) -> "Head": ...
+    def from_saved(cls, settings: Parts, arrays: Parts) -> "Head": ...
+
+    def detector(self, network: nn.Network) -> Detector | None:
+        """The detector that `network` is part of, if it has outputs that find faces."""
+        return None
 
     # Training
 
@@ -65,13 +70,13 @@ class Head(ABC):
         """The outputs that the answers come from."""
         return forward(inputs)
 
-    def standings(self, outputs: Array) -> Array:
+    def logits(self, outputs: Array) -> Array:
         """(count, classes): the highest wins."""
         return outputs
 
     @abstractmethod
-    def faces(self, sightings: Sequence[Sighting], outputs: Callable[[], Array]) -> list[Face]:
-        """The answers, given a way to get the outputs for the sightings' windows."""
+    def faces(self, detections: Sequence[Detection], outputs: Callable[[], Array]) -> list[Face]:
+        """The answers, given a way to get the outputs for the detections' windows."""
 
     @abstractmethod
     def onnx(self, node: Node, forward: Callable[[str], str], inputs: str) -> dict[str, int]:
@@ -94,11 +99,11 @@ class _Classes(Head):
     def outputs(self) -> tuple[str, ...]:
         return self.classes
 
-    def settings(self) -> dict[str, Any]:
-        return {"classes": self.classes}
+    def saved(self) -> tuple[Parts, Parts]:
+        return {"classes": self.classes}, {}
 
     @classmethod
-    def from_settings(cls, settings: dict[str, Any]) -> Head:
+    def from_saved(cls, settings: Parts, arrays: Parts) -> Head:
         return cls(tuple(settings["classes"]))
 
     def mirrored(self, targets: Array) -> Array | None:
@@ -126,9 +131,9 @@ class Units(_Classes):
     def targets(self, labels: Sequence[str], poses: Sequence[Pose]) -> Array:
         return 0.1 + 0.8 * self._one_hot(labels)
 
-    def faces(self, sightings: Sequence[Sighting], outputs: Callable[[], Array]) -> list[Face]:
+    def faces(self, detections: Sequence[Detection], outputs: Callable[[], Array]) -> list[Face]:
         faces = []
-        for seen, values in zip(sightings, outputs().tolist(), strict=True):
+        for seen, values in zip(detections, outputs().tolist(), strict=True):
             *_, second, top = sorted([0.0, *values])
             scores = dict(zip(self.classes, values, strict=True))
             best = self.classes[values.index(max(values))]
@@ -155,10 +160,10 @@ class Softmax(_Classes):
     def targets(self, labels: Sequence[str], poses: Sequence[Pose]) -> Array:
         return self._one_hot(labels) * (1 - self._SMOOTHING) + self._SMOOTHING / len(self.classes)
 
-    def faces(self, sightings: Sequence[Sighting], outputs: Callable[[], Array]) -> list[Face]:
+    def faces(self, detections: Sequence[Detection], outputs: Callable[[], Array]) -> list[Face]:
         return [
             face_from_logits(self.classes, logits, seen.box, seen.window)
-            for seen, logits in zip(sightings, outputs().tolist(), strict=True)
+            for seen, logits in zip(detections, outputs().tolist(), strict=True)
         ]
 
     def onnx(self, node: Node, forward: Callable[[str], str], inputs: str) -> dict[str, int]:

@@ -2,22 +2,24 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from facepose.detection.detector import Detector
 from facepose.errors import FaceposeError
 from facepose.files import PathLike
-from facepose.finding.locator import Locator
-from facepose.finding.sighting import Sighting
+from facepose.formats.model_file import checking, write_model
+from facepose.formats.networks import describe_network, read_network
 from facepose.imaging.preparation import Preparation
 from facepose.imaging.reading import PictureSource, Pixels, read_picture
 from facepose.inference.framing import SHORTER_SIDE, Framer
 from facepose.inference.heads import Head
 from facepose.inference.provenance import Provenance
 from facepose.nn import Array, Epoch, Network
-from facepose.results import Face
+from facepose.notebook import Drawn
+from facepose.results import Detection, Face
 from facepose.threads import one_thread
 
 if TYPE_CHECKING:  # Predicting does not wait for the readers of data sets.
@@ -31,8 +33,8 @@ class UnsuitedError(FaceposeError):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Model:
-    """A picture goes one way: read → find → cut → network → head.
+class Model(Drawn):
+    """A picture goes one way: read → detect → cut → network → head.
 
     `snapshots` holds the weights after some epochs, and `watched` the score of other data sets
     after every epoch. `left_out`, which is not saved, names the examples that `train` could not
@@ -58,8 +60,8 @@ class Model:
         return self.framer.preparation
 
     @property
-    def locator(self) -> Locator:
-        return self.framer.locator
+    def detector(self) -> Detector:
+        return self.framer.detector
 
     def predict(
         self,
@@ -79,18 +81,20 @@ class Model:
         if not anyway:
             self.check_suits(read.size)
         with one_thread:
-            return self.judge(self.framer.frame(read, smallest), mirrored)
+            return self.classify(self.framer.frame(read, smallest), mirrored)
 
-    def judge(self, sightings: Sequence[Sighting], mirrored: bool = False) -> list[Face]:
-        """The answer for each sighting that `framer` has cut."""
-        if not sightings:
+    def classify(self, detections: Sequence[Detection], mirrored: bool = False) -> list[Face]:
+        """The answer for each detection that `framer` has cut."""
+        if not detections:
             return []
         if mirrored:
-            sightings = [
-                s._replace(window=s.window[:, ::-1], pose=s.pose and s.pose.mirrored())
-                for s in sightings
+            detections = [
+                s._replace(
+                    window=s.window[:, ::-1], pose=s.pose and s.pose.mirrored(), turn=-s.turn
+                )
+                for s in detections
             ]
-        return self.head.faces(sightings, lambda: self.outputs([s.window for s in sightings]))
+        return self.head.faces(detections, lambda: self.outputs([s.window for s in detections]))
 
     def outputs(self, windows: Pixels | Sequence[Pixels]) -> Array:
         """(count, outputs) for windows (count, 30, 32)."""
@@ -102,9 +106,9 @@ class Model:
             raise FaceposeError(f"{self.name}: its weights are too large to give an answer")
         return outputs
 
-    def standings(self, windows: Pixels) -> Array:
+    def logits(self, windows: Pixels) -> Array:
         """(count, classes): the outputs or logits from which scores are made. The highest wins."""
-        return self.head.standings(self.outputs(windows))
+        return self.head.logits(self.outputs(windows))
 
     def check_suits(self, size: tuple[int, int] | None = None) -> None:
         """Refuse pictures of a `size` that this model cannot know. None stands for a camera."""
@@ -128,15 +132,23 @@ class Model:
 
     def save(self, path: PathLike) -> None:
         """Write one `.npz` file. An earlier file stays whole if this fails."""
-        from facepose.formats.model_file import write_model
-
-        write_model(self, path)
+        (settings, own_arrays), (facts, fingerprints) = self.head.saved(), self.provenance.saved()
+        layers = describe_network(self.network)
+        header = facts | {
+            "head": {"kind": self.head.kind, **settings},
+            "preparation": asdict(self.preparation),
+            "layers": layers,
+            "history": self.history,
+            "watched": self.watched,
+            "snapshot_epochs": list(self.snapshots),
+        }
+        snapshots = np.array(list(self.snapshots.values()), np.float16)
+        with checking(path):  # Never replace a model with one that will not open.
+            for weights in (self.network.weights, *snapshots):
+                read_network(layers, weights)
+        arrays = {"weights": self.network.weights, "snapshots": snapshots}
+        write_model(header, arrays | own_arrays | fingerprints, path)
 
     def __repr__(self) -> str:
         units = "×".join(str(math.prod(shape)) for shape in self.network.shapes)
         return f"<Model {self.name}: {units}, answering {', '.join(self.classes)}>"
-
-    def _repr_png_(self) -> bytes | None:
-        from facepose.viz.weights import draw_weights
-
-        return draw_weights(self)._repr_png_()

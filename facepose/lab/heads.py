@@ -4,10 +4,10 @@ from typing import Annotated
 
 from facepose import nn
 from facepose.datasets import drawn_heads, folds_by_person, load_dataset
-from facepose.formats.model_file import shipped_locator
 from facepose.imaging.preparation import Preparation
 from facepose.inference.framed import frame_dataset
 from facepose.inference.framing import Framer
+from facepose.inference.loading import shipped_detector
 from facepose.lab.bench import Setting
 
 Data = Annotated[str | None, Setting("real faces to use in place of drawn heads, such as cmu")]
@@ -27,5 +27,5 @@ class Faces:
                 [[s.example.label == name for name in self.classes] for s in framed.usable],
             )
             for part in folds_by_person(dataset, 2, seed)[0]
-            for framed in [frame_dataset(part, Framer(Preparation(), shipped_locator()))]
+            for framed in [frame_dataset(part, Framer(Preparation(), shipped_detector()))]
         )

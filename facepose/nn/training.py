@@ -17,8 +17,8 @@ from facepose.nn.examples import Examples, batches
 from facepose.nn.network import Network
 from facepose.nn.optimisers import GradientDescent, Optimiser
 from facepose.nn.schedules import Schedule, constant
+from facepose.nn.shared_batch import SharedBatch
 from facepose.nn.smoothness import add_roughness
-from facepose.nn.team import Team
 from facepose.threads import one_thread
 
 
@@ -68,11 +68,14 @@ class Trainer:
         """
         stop = stop or Event()
         lowest, best = math.inf, self.network.weights
-        with one_thread, Team(self.network, self.training.error, self.training.threads) as team:
+        with (
+            one_thread,
+            SharedBatch(self.network, self.training.error, self.training.threads) as shared,
+        ):
             while len(self.history) < self.training.epochs and not stop.is_set():
                 number = len(self.history) + 1
                 with np.errstate(over="ignore", invalid="ignore"):
-                    error = self._run_epoch(examples, number, team, stop)
+                    error = self._run_epoch(examples, number, shared, stop)
                 if not (math.isfinite(error) and np.isfinite(self.network.weights).all()):
                     raise FaceposeError(f"training diverged in epoch {number}; try a lower rate")
                 validation_error = validate(self.network) if validate else None
@@ -84,14 +87,16 @@ class Trainer:
         self.network.weights[:] = best
         return self.history
 
-    def _run_epoch(self, examples: Examples, number: int, team: Team, stop: Event) -> float:
+    def _run_epoch(
+        self, examples: Examples, number: int, shared: SharedBatch, stop: Event
+    ) -> float:
         network, training, optimiser = self.network, self.training, self.training.optimiser
         batch = training.batch or len(examples)
         steps = math.ceil(len(examples) / batch)
         count = (number - 1) * steps
         total, seen = 0.0, 0
         for inputs, targets in batches(examples, batch, [self.seed, number], network.weights.dtype):
-            error, gradient = team.gradient(inputs, targets)
+            error, gradient = shared.gradient(inputs, targets)
             if training.smoothness:
                 add_roughness(network, gradient, training.smoothness)
             rate = optimiser.rate * training.schedule(count / (steps * training.epochs))

@@ -19,9 +19,9 @@ from starlette.routing import Route
 from facepose.datasets import load_archive, save_dataset
 from facepose.datasets.archives import Member
 from facepose.errors import FaceposeError
-from facepose.formats.loading import load
 from facepose.formats.model_file import MAX_BYTES
 from facepose.imaging.reading import Stored, read_picture
+from facepose.inference.loading import load
 from facepose.inference.model import Model, UnsuitedError
 from facepose.studio import readings, units
 from facepose.studio.examples import identify_all
@@ -50,7 +50,7 @@ def _number(request: Request) -> int:
 
 def _model(request: Request) -> Model:
     """The page names the model, so that it knows what an answer is about."""
-    return _session(request).shelf[_number(request)].model
+    return _session(request).models[_number(request)].model
 
 
 def _at_epoch(model: Model, request: Request) -> Model:
@@ -156,8 +156,8 @@ async def upload_examples(request: Request) -> Response:
 
 async def download_model(request: Request) -> Response:
     session, number = _session(request), _number(request)
-    response = await _download(session.shelf[number].original.save, "model.npz")
-    session.shelf[number] = replace(session.shelf[number], unsaved=False)
+    response = await _download(session.models[number].original.save, "model.npz")
+    session.models[number] = replace(session.models[number], unsaved=False)
     session.changed.set()
     return response
 

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from facepose.datasets import Dataset, Example, Skipped, class_key
 from facepose.errors import FaceposeError
 from facepose.imaging.reading import read_picture
-from facepose.inference.marks import fingerprint
-from facepose.live.lesson import USUAL_CLASSES, class_names, is_reserved
+from facepose.inference.fingerprints import fingerprint
 from facepose.parallel import in_order
+from facepose.training.lesson import USUAL_CLASSES, class_names, is_reserved
 
 MAX_EXAMPLES, MAX_CLASSES = 50_000, 100
 _MOST_UNDONE = 100

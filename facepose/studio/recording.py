@@ -3,9 +3,9 @@
 from typing import Any
 
 from facepose.imaging.reading import Pixels
-from facepose.live.lesson import Lesson
-from facepose.live.tracker import Tracker
+from facepose.pipeline.tracker import Tracker
 from facepose.studio.examples import MAX_EXAMPLES, Examples
+from facepose.training.lesson import Lesson
 
 
 class Recording:

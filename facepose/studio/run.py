@@ -13,9 +13,10 @@ from facepose.errors import FaceposeError
 from facepose.evaluation.scoring import Evaluation
 from facepose.inference.framed import Framed
 from facepose.inference.model import Model
-from facepose.live.teaching import prepare, trial_score
 from facepose.studio import units
 from facepose.training.fitting import Progress, fit
+from facepose.training.teaching import prepare
+from facepose.training.trial import trial_score
 
 _REDRAW_EVERY = 0.1  # seconds
 

@@ -17,12 +17,12 @@ from starlette.routing import Mount, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
 from facepose.errors import FaceposeError
-from facepose.formats.loading import load
 from facepose.formats.model_file import SHIPPED
+from facepose.inference.loading import load
 from facepose.inference.model import Model
 from facepose.studio.api import ROUTES
 from facepose.studio.guard import Guard
-from facepose.studio.line import MAX_FRAME_BYTES, line
+from facepose.studio.socket import MAX_FRAME_BYTES, exchange
 
 USUAL_PORT = 9634
 # What a request of the wrong form raises, wherever its values are first used.
@@ -35,7 +35,7 @@ def create_app(model: Model) -> Starlette:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise.
     app = Starlette(
         routes=[
-            WebSocketRoute("/frames", line),
+            WebSocketRoute("/frames", exchange),
             Mount("/api/{session}", routes=ROUTES),
             Mount("/", StaticFiles(directory=Path(__file__).with_name("page"), html=True)),
         ],

@@ -12,9 +12,9 @@ from facepose.evaluation.samples import Sample
 from facepose.imaging.reading import Pixels
 from facepose.inference.model import Model
 from facepose.studio.examples import Examples
+from facepose.studio.models import ModelEntry, named_apart
 from facepose.studio.recording import Recording
 from facepose.studio.run import Run
-from facepose.studio.shelf import Shelved, named_apart
 from facepose.studio.units import own_sample
 from facepose.studio.viewer import Viewer
 
@@ -23,7 +23,7 @@ class Session:
     """The page shows `as_json` and decides nothing. Set `changed` to have it sent."""
 
     def __init__(self, models: list[Model]) -> None:
-        self.shelf, self.chosen = [Shelved(model) for model in models], 0
+        self.models, self.chosen = [ModelEntry(model) for model in models], 0
         self.examples, self.viewer = Examples(), Viewer(models[0])
         self.saved_revision = self.examples.revision
         self.changed, self.connected = Event(), False
@@ -52,8 +52,8 @@ class Session:
         examples = self.examples
         left_out = (*examples.left_out, *self._unused)
         return {
-            "models": [one.original.name for one in self.shelf],
-            "model": self.shelf[self.chosen].as_json() | {"number": self.chosen},
+            "models": [one.original.name for one in self.models],
+            "model": self.models[self.chosen].as_json() | {"number": self.chosen},
             "hold": self.viewer.tracker.hold,
             "calibration": self.viewer.status,
             "classes": examples.as_json(),
@@ -75,7 +75,7 @@ class Session:
     def twin(self) -> "Session":
         """For a duplicated tab: the same content, and from now on its own."""
         twin, viewer = copy(self), self.viewer
-        twin.shelf, twin.examples = list(self.shelf), self.examples.twin()
+        twin.models, twin.examples = list(self.models), self.examples.twin()
         twin.viewer = Viewer(viewer.model, viewer.tracker.hold, viewer.calibration)
         twin.changed, twin._recording, twin._run = Event(), None, None
         return twin
@@ -98,15 +98,15 @@ class Session:
 
     def add_model(self, model: Model, unsaved: bool = False) -> None:
         """It goes live at once."""
-        self.shelf.append(Shelved(named_apart(model, self.shelf), unsaved))
-        self.choose_model(len(self.shelf) - 1)
+        self.models.append(ModelEntry(named_apart(model, self.models), unsaved))
+        self.choose_model(len(self.models) - 1)
 
     def choose_model(self, number: int) -> None:
-        self.viewer.use(self.shelf[number].model)
+        self.viewer.use(self.models[number].model)
         self.chosen = number
 
     def try_anyway(self, number: int) -> None:
-        self.shelf[number] = replace(self.shelf[number], anyway=True)
+        self.models[number] = replace(self.models[number], anyway=True)
         self.choose_model(number)
 
     def set_hold(self, seconds: float) -> None:
@@ -149,9 +149,9 @@ class Session:
             self._setback = run.problem
             return
         self.add_model(run.model, unsaved=True)
-        self._trained = run.status | {"name": self.shelf[-1].original.name}
+        self._trained = run.status | {"name": self.models[-1].original.name}
         self._trained_revision = self._run_revision
 
     def _unsaved(self) -> list[str]:
         examples = bool(self.examples.kept) and self.examples.revision != self.saved_revision
-        return ["your examples"] * examples + [s.original.name for s in self.shelf if s.unsaved]
+        return ["your examples"] * examples + [s.original.name for s in self.models if s.unsaved]

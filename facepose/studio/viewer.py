@@ -5,8 +5,9 @@ from typing import Any
 from facepose.errors import FaceposeError
 from facepose.imaging.reading import Pixels
 from facepose.inference.model import Model, UnsuitedError
-from facepose.live.calibration import Calibration
-from facepose.live.tracker import HOLD, Tracker
+from facepose.motion.debouncer import HOLD
+from facepose.motion.rest import Calibration
+from facepose.pipeline.tracker import Tracker
 from facepose.results import State
 from facepose.studio.readings import reading
 

@@ -74,7 +74,7 @@ def draw_weights(
     """The hidden units, those that matter most first: now, or after each of `epochs`.
 
     Units on the pixels are drawn by their weights, and others by their portraits, which are made
-    from `data` or else from shipped averages of faces. `raw` draws only weights, of every layer.
+    from `data` or else from the shipped bank of faces. `raw` draws only weights, of every layer.
     """
     sheet = _Sheet(model, data, raw)
     return page(_title(model), [sheet.panel(epoch) for epoch in epochs] or [sheet.panel()])
@@ -126,12 +126,14 @@ class _Sheet:
         """The grey scales fit its own weights, or those of `scaled_as`."""
         model = self._model if epoch is None else self._model.at_epoch(epoch)
         parts = [] if epoch is None else [text(f"After {epoch} epoch{'s' * (epoch != 1)}", 22)]
+        if borrowed := model.provenance.whose:
+            parts.append(text(borrowed, 22))
         if self._weights:
             parts.append(self._draw_weights(model, scaled_as or model))
         if self._portraits:
             parts.append(self._draw_portraits(model))
-        if self._weights and model.locator.network is model.network:
-            finder = model.locator.finder.network
+        if self._weights and (detector := model.head.detector(model.network)):
+            finder = detector.finder
             scale = Scale.fitting(unit_images(finder))
             parts += [text("Face finder", 22), _draw_filters(finder, scale), legend(scale)]
         return column(parts, 18)

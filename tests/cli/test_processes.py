@@ -11,8 +11,8 @@ import pytest
 from PIL import ImageGrab
 
 import facepose
-from facepose.live.preview import preview
 from facepose.viz.layout import ACCENT
+from facepose.viz.preview import preview
 from scripts.virtual_screen import virtual_screen
 from tests.scenes import film, json_lines, looking, room
 
@@ -102,7 +102,7 @@ def test_a_headless_build_goes_on_without_a_window(command, tmp_path, monkeypatc
     def not_implemented(*_):
         raise cv2.error
 
-    monkeypatch.setattr("facepose.live.screen.sys.platform", "darwin")
+    monkeypatch.setattr("facepose.viz.screen.sys.platform", "darwin")
     monkeypatch.setattr(cv2, "namedWindow", not_implemented)
     result = command("live", film(tmp_path / "a.avi", ["left"]))
     assert ("left" in result.stdout, "headless" in result.stderr) == (True, True)

@@ -11,7 +11,7 @@ import cv2
 import pytest
 
 import facepose
-from facepose.live.analysis.workers import streams
+from facepose.analysis.workers import streams
 from tests.scenes import film, json_lines, looking, room
 
 

@@ -18,10 +18,10 @@ from facepose.control.actions import Pause, Press
 from facepose.control.controller import Controller
 from facepose.control.settings import Settings
 from facepose.control.steering import Steering
-from facepose.live.sources import feed
+from facepose.video import feed
 from tests.control.test_desktop import soon
-from tests.live.sources.test_cameras import Capture
 from tests.scenes import head, json_lines
+from tests.video.test_cameras import Capture
 
 RATE = 15
 

@@ -18,8 +18,8 @@ def test_onnx_gives_our_scores(heads, webcam, tmp_path, kind):
     model = webcam if kind == "webcam" else facepose.train(heads, epochs=5, **how)
     facepose.export(model, tmp_path / "m.onnx")
     windows = frame_dataset(heads.subset(range(8)), model.framer).windows
-    standings = model.standings(windows)
-    ours = facepose.nn.softmax(standings) if model.head.confidence_is_probability else standings
+    logits = model.logits(windows)
+    ours = facepose.nn.softmax(logits) if model.head.confidence_is_probability else logits
     inputs = (windows[:, None] / 255).astype(np.float32)
 
     session = onnxruntime.InferenceSession(tmp_path / "m.onnx")

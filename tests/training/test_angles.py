@@ -61,7 +61,7 @@ def test_a_model_of_angles_is_saved_calibrated_and_exported_like_webcam(learned,
     windows = frame_dataset(posed(8, 3), model.framer).windows
     windows = np.concatenate([windows, windows[:, ::-1]])  # some with a large roll
     inputs = (windows[:, None] / 255).astype(np.float32)
-    expected = softmax(model.standings(windows)), np.array(model.head.poses(model.outputs(windows)))
+    expected = softmax(model.logits(windows)), np.array(model.head.poses(model.outputs(windows)))
     network = cv2.dnn.readNetFromONNX(str(tmp_path / "m.onnx"))
     network.setInput(inputs)
     session = onnxruntime.InferenceSession(tmp_path / "m.onnx")

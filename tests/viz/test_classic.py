@@ -24,8 +24,8 @@ def test_it_reads_a_head(classic, direction):
 
 def test_a_mirror_swaps_left_and_right_exactly(classic):
     windows = sample_for(classic).windows[:40]
-    mirrored = classic.standings(windows[:, :, ::-1])[:, [2, 1, 0, 3]]
-    np.testing.assert_allclose(mirrored, classic.standings(windows), atol=1e-3)
+    mirrored = classic.logits(windows[:, :, ::-1])[:, [2, 1, 0, 3]]
+    np.testing.assert_allclose(mirrored, classic.logits(windows), atol=1e-3)
 
 
 def test_it_reads_the_cmu_faces_which_it_never_saw(real_data):

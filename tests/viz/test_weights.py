@@ -24,9 +24,9 @@ def default_model(heads):
 def test_a_units_portrait_looks_the_way_that_it_is_marked(webcam, classic, direction):
     told, images = roles(webcam), portraits(webcam).images
     best = next(unit for unit in told.order if told.classes[unit] == direction)
-    standings = dict(zip(classic.classes, classic.standings(images[[best]])[0], strict=True))
+    logits = dict(zip(classic.classes, classic.logits(images[[best]])[0], strict=True))
     opposite = {"left": "right", "right": "left", "up": "straight"}[direction]
-    assert standings[direction] > standings[opposite]
+    assert logits[direction] > logits[opposite]
 
 
 @pytest.mark.parametrize("name", ["classic", "webcam"])
@@ -38,7 +38,7 @@ def test_the_first_units_are_those_whose_loss_hurts_most(name):
     def answers_with_still(units):
         held = hidden.copy()
         held[:, units] = hidden[:, units].mean(axis=0)
-        return model.head.standings(model.network.part(-1)(held)).argmax(axis=1)
+        return model.head.logits(model.network.part(-1)(held)).argmax(axis=1)
 
     third, usual = len(order) // 3, answers_with_still([])
     first, last = (answers_with_still(units) != usual for units in (order[:third], order[-third:]))

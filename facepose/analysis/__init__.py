@@ -1,0 +1,1 @@
+"""States in; tables and reports out."""

@@ -1,0 +1,65 @@
+"""The face finder: a small convolutional network slid over a pyramid of the picture."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from facepose.detection.outputs import ASPECT, FINDER_FACE, FINDER_OUTPUTS
+from facepose.detection.pyramid import CELL, Piece, sheets
+from facepose.imaging.reading import Pixels
+from facepose.nn import Array, Network
+from facepose.results import Box, Detection
+
+NEIGHBOURS = np.array([[0, 1, 0], [1, 1, 1], [0, 1, 0]], np.uint8)
+
+
+class Place(NamedTuple):
+    """Where to look for a face."""
+
+    box: Box
+    lean: float = 0.0  # degrees clockwise
+
+    @classmethod
+    def of(cls, face: Detection) -> "Place":
+        return cls(face.box, face.pose.lean if face.pose else 0.0)
+
+    def distance(self, other: "Place") -> float:
+        """About how far the rim of a face shifts, zooms and turns between them, in its heights."""
+        pixels = math.dist(other.box.centre, self.box.centre)
+        pixels += abs(other.box.height - self.box.height) / 2
+        return math.hypot(pixels / self.box.height, math.radians(other.lean - self.lean) / 2)
+
+
+Proposal = tuple[float, Place]  # with the logit that a face is there
+
+
+def propose(
+    network: Network, pixels: Pixels, smallest: float, least_score: float, within: Box | None = None
+) -> list[Proposal]:
+    """Places that may hold a face. The work falls with the square of `smallest`, its height."""
+    x, y, width, height = within or Box(0, 0, *pixels.shape[1::-1])
+    left, top, right, bottom = (max(round(edge), 0) for edge in (x, y, x + width, y + height))
+    proposals: list[Proposal] = []
+    for inputs, pieces in sheets(pixels[top:bottom, left:right], smallest):
+        cells = network(inputs[None, :, :, None])[0]
+        for piece, row, column in pieces:
+            placed = piece._replace(x=left + piece.x, y=top + piece.y)
+            proposals += _peaks(cells[row:, column:], placed, least_score)
+    return proposals
+
+
+def _peaks(cells: Array, piece: Piece, least_score: float) -> Iterator[Proposal]:
+    """Neighbouring cells see the same face, so only the highest of them counts."""
+    rows, columns = piece.grey.shape
+    scores = cells[: rows // CELL + 1, : columns // CELL + 1, FINDER_OUTPUTS.index("face")].copy()
+    rows, columns = np.nonzero((scores > least_score) & (scores == cv2.dilate(scores, NEIGHBOURS)))
+    for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
+        cell = dict(zip(FINDER_OUTPUTS, cells[row, column].tolist(), strict=True))
+        x = piece.x + (column + cell["x"]) * CELL * piece.across
+        y = piece.y + (row + cell["y"]) * CELL * piece.down
+        height = FINDER_FACE * math.exp(min(max(cell["height"], -1), 1)) * piece.down
+        box = Box.around(x, y, ASPECT * height, height)
+        yield cell["face"], Place(box, math.degrees(cell["lean"]))

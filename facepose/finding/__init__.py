@@ -1,1 +1,0 @@
-"""Where the faces are: the finder proposes places, and the locator judges and follows them."""

@@ -1,1 +1,0 @@
-"""Frame sources, the tracker, steadying, gestures and teaching."""

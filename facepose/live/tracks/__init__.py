@@ -1,1 +1,0 @@
-"""One track for each face: searching, following, and telling who is who."""

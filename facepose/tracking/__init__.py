@@ -1,0 +1,1 @@
+"""`Detection`s in, people out. Nothing here calls a network."""
