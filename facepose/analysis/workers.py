@@ -8,9 +8,10 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from logging.handlers import QueueHandler
 from pathlib import Path
@@ -53,7 +54,10 @@ def streams(
             pool = ProcessPoolExecutor(min(count, len(numbers)), context, _prepare)
             stack.callback(pool.shutdown, cancel_futures=True)
             stack.callback(stop.touch)
-            return {n: pool.submit(_spool, work, items[n], folder / str(n), stop) for n in numbers}
+            with _ctrl_c_held():
+                return {
+                    n: pool.submit(_spool, work, items[n], folder / str(n), stop) for n in numbers
+                }
 
         def has_crashed(future: Future[None]) -> bool:
             while wait([future], 0.1).not_done:
@@ -73,6 +77,19 @@ def streams(
             else:
                 futures[number].result()
                 yield from _replayed(folder / str(number))
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A worker that starts meanwhile inherits this, so it is safe until `_prepare` has run."""
+    if sys.platform == "win32":
+        yield
+        return
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
 def _prepare() -> None:

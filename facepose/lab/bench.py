@@ -49,7 +49,7 @@ def bars(axes: Any, values: dict[str, float], title: str, label: str, form: str 
     axes.bar_label(drawn, fmt=form, padding=3)
     axes.invert_yaxis()
     axes.margins(x=0.25)
-    axes.detector_params(axis="x", nbins=5)
+    axes.locator_params(axis="x", nbins=5)
     axes.set(title=title, xlabel=label)
 
 

@@ -88,7 +88,7 @@ def groups(public: Path, results: list[Result]) -> Iterator[tuple[str, list[Resu
         yield group, [result for result in results if group in labels[result[0].name]]
 
 
-def stretches(model: facepose.Model, public: Path, every: int) -> Iterator[tuple[str, float]]:
+def stretches(model: facepose.Model, public: Path, every: int = 1) -> Iterator[tuple[str, float]]:
     """Each labelled stretch of the clips, and the share of its frames that are right."""
     with (public / "videos" / "timeline.csv").open(newline="") as file:
         rows = list(csv.DictReader(file))[::every]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from charset_normalizer import from_bytes
+import chardet
 
 from facepose.datasets.angles import BOX, CORNERS
 from facepose.datasets.archives import File, open_file
@@ -19,7 +19,7 @@ MAX_TEXT_BYTES = 128 * 2**20
 _HEADER_WITHIN_LINES = 100
 _DELIMITERS = ",;\t|"
 # Guessing among more would misread these: a few accented words fit many encodings.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 
 # Headings in lower case without spaces or marks; an earlier one wins.
 _HEADINGS = {
@@ -77,7 +77,7 @@ class Columns:
 
 
 def read_text(file: File, *, glance: bool = False) -> str:
-    """A file's text. A `glance` gives only its start."""
+    """A file's text. A `glance` gives only its start, and passes over what cannot be decoded."""
     try:
         with open_file(file) as opened:
             content = opened.read(2**16 if glance else MAX_TEXT_BYTES + 1)
@@ -85,15 +85,13 @@ def read_text(file: File, *, glance: bool = False) -> str:
         raise FaceposeError(f"{file}: cannot be read: {error.strerror}") from error
     if len(content) > MAX_TEXT_BYTES:
         raise FaceposeError(f"{file}: is over the limit of {MAX_TEXT_BYTES >> 20} MB of text")
-    if glance:  # It may end in the middle of a character, and only its headings matter.
-        return _tidy(content.translate(None, bytes([0, *range(128, 256)])).decode())
-    text = from_bytes(content, cp_isolation=_ENCODINGS).best()
-    if text is None or "\0" in str(text):
-        raise FaceposeError(f"{file}: is not text in an encoding that is known; save it as UTF-8")
-    return _tidy(str(text))
-
-
-def _tidy(text: str) -> str:
+    guess = chardet.detect(content, max_bytes=MAX_TEXT_BYTES, include_encodings=_ENCODINGS)
+    try:
+        text = content.decode(guess["encoding"] or "utf-8", "replace" if glance else "strict")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise FaceposeError(f"{file}: is not text in a known encoding; save it as UTF-8")
     return re.sub(r"\r+\n?", "\n", text.replace("\ufeff", "").rstrip("\x1a"))
 
 
