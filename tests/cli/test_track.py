@@ -104,7 +104,7 @@ def test_ctrl_c_ends_every_worker_and_leaves_no_scratch_file(spawn, tmp_path):
     assert not list((tmp_path / "out").glob(".*"))
 
 
-def counting(item):
+def counting(item, stopped):
     if item == 2:
         os._exit(1)
     logging.getLogger("facepose.test").warning("at %d", item)
@@ -113,5 +113,15 @@ def counting(item):
 
 @pytest.mark.skipif(os.cpu_count() < 2, reason="needs two cores")
 def test_streams_keep_their_order_and_notes_and_outlive_a_crash(caplog):
-    assert list(streams(counting, [3, 2, 1, 4], str)) == [0, 1, 2, "2", 0, 0, 1, 2, 3]
+    assert list(streams(counting, [3, 2, 1, 4], lambda: False, lambda _: False, str)) == [
+        0,
+        1,
+        2,
+        "2",
+        0,
+        0,
+        1,
+        2,
+        3,
+    ]
     assert caplog.messages == ["at 3", "at 1", "at 4"]

@@ -3,9 +3,10 @@
 import cv2
 import numpy as np
 import pytest
-from facepose.detection.places import overlapping, survivors
 
 from facepose.detection import pyramid
+from facepose.detection.finder import Place
+from facepose.detection.suppression import suppress
 from facepose.results import Box
 from tests.scenes import looking, room
 
@@ -16,9 +17,13 @@ def turned(pixels, clockwise):
     return cv2.warpAffine(pixels, matrix, (columns, rows), borderMode=cv2.BORDER_REPLICATE)
 
 
+def left_edge(face):
+    return face.box.x
+
+
 def test_all_of_eighty_faces_are_found(webcam):
     one = looking("straight", size=(100, 140))
-    assert len(webcam.predict(np.tile(one, (4, 20)), smallest=40)) == 80
+    assert len(webcam.predict(np.tile(one, (4, 20)))) == 80
 
 
 def test_small_faces_are_found_in_a_large_picture_unless_only_large_ones_are_wanted(webcam):
@@ -41,7 +46,7 @@ def test_faces_on_the_seams_between_tiles_are_found_once(webcam, monkeypatch):
 
 def test_the_best_of_each_place_survives_among_many():
     boxes = [Box(20 * (i % 50) + i // 50, 0, 10, 10) for i in range(150)]
-    assert survivors(boxes, overlapping) == list(range(50))
+    assert suppress(boxes, range(150, 0, -1), 0.2) == list(range(50))
 
 
 @pytest.mark.parametrize("roll", [-45, -20, 20, 45])
@@ -54,9 +59,9 @@ def test_a_tilted_face_is_found_with_its_roll(webcam, roll):
 @pytest.mark.parametrize("way", [-1, 1])
 def test_a_head_is_followed_onto_its_side_but_not_upside_down(webcam, way):
     upright = looking("straight", size=(200, 200))
-    faces, rolls = webcam.detector.find(upright), {}
+    faces, rolls = webcam.detector.detect(upright), {}
     for roll in range(0, 181, 10):
-        faces = [f for f in webcam.detector.follow(turned(upright, way * roll), faces) if f]
+        faces = webcam.detector.follow(turned(upright, way * roll), [*map(Place.of, faces)])
         rolls[roll] = faces[0].pose.roll if faces else None
     assert rolls[90] == pytest.approx(way * 90, abs=6)
     assert rolls[180] is None
@@ -64,9 +69,11 @@ def test_a_head_is_followed_onto_its_side_but_not_upside_down(webcam, way):
 
 def test_faces_followed_together_are_as_those_followed_alone(webcam):
     picture = room((looking("left"), 0, 20), (looking("right"), 240, 150))
-    faces = webcam.detector.find(picture)
-    together = webcam.detector.follow(picture, faces)
-    alone = [webcam.detector.follow(picture, [face])[0] for face in faces]
+    faces = webcam.detector.detect(picture)
+    together = sorted(webcam.detector.follow(picture, [*map(Place.of, faces)]), key=left_edge)
+    alone = [
+        webcam.detector.follow(picture, [Place.of(f)])[0] for f in sorted(faces, key=left_edge)
+    ]
     assert len(faces) == 2
     assert np.allclose([f.pose for f in together], [f.pose for f in alone], atol=0.01)
 
@@ -78,8 +85,8 @@ def test_a_face_that_is_upside_down_is_no_face(webcam, direction):
 
 def test_a_search_can_leave_out_known_faces_or_keep_to_one_part(webcam):
     picture = room((looking("left"), 0, 20), (looking("right"), 240, 150))
-    first, second = sorted(webcam.detector.find(picture), key=lambda face: face.box.x)
+    first, second = sorted(webcam.detector.detect(picture), key=lambda face: face.box.x)
     for options in ({"known": [first.box]}, {"within": Box(230, 140, 400, 400)}):
-        [face] = webcam.detector.find(picture, **options)
+        [face] = webcam.detector.detect(picture, **options)
         assert face.box == pytest.approx(second.box, abs=3)
-    assert webcam.detector.find(picture, within=Box(-50, -50, 20, 20)) == []
+    assert webcam.detector.detect(picture, within=Box(-50, -50, 20, 20)) == []

@@ -15,7 +15,9 @@ def test_targets_mean_their_poses_when_mirrored_and_turned():
         (targets * rotations.MIRROR_SIGNS, [pose.mirrored() for pose in POSES]),
         (turned, [pose.turned(40) for pose in POSES]),
     ):
-        assert np.array(rotations.poses(vectors)) == pytest.approx(np.array(expected), abs=1e-3)
+        assert np.array([*map(rotations.pose, vectors)]) == pytest.approx(
+            np.array(expected), abs=1e-3
+        )
 
 
 def test_the_errors_derivative_matches_finite_differences():
@@ -33,14 +35,10 @@ def test_the_errors_derivative_matches_finite_differences():
 def test_poses_are_those_of_the_matrices_whatever_the_outputs():
     outputs = np.random.default_rng(0).normal(size=(20, 6))
     expected = [Pose.from_matrix(matrix) for matrix in rotations.matrices(outputs)]
-    assert np.array(rotations.poses(outputs)) == pytest.approx(np.array(expected))
+    assert np.array([*map(rotations.pose, outputs)]) == pytest.approx(np.array(expected))
 
 
 def test_a_head_leans_by_its_roll_from_the_front_and_by_its_pitch_in_profile():
-    assert rotations.lean(Pose(20, 0, 0).turned(30)) == pytest.approx(30)
-    assert rotations.lean(Pose(90, 20, 0)) == pytest.approx(20)
-    assert rotations.lean(Pose(90, 20)) == 0
-
-
-def test_the_mean_of_rotations_does_not_jump_where_angles_do():
-    assert rotations.mean([Pose(0, 0, 170), Pose(0, 0, -160)]).roll == pytest.approx(-175)
+    assert Pose(20, 0, 0).turned(30).lean == pytest.approx(30)
+    assert Pose(90, 20, 0).lean == pytest.approx(20)
+    assert Pose(90, 20).lean == 0

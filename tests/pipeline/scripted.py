@@ -24,7 +24,16 @@ class Someone(NamedTuple):
 
     @property
     def box(self):
-        return Box.around(self.x, self.y, 0.8 * self.height, self.height)
+        """A face moves across the picture as it turns about the neck."""
+        across, down = (
+            -0.55 * self.height * np.sin(np.radians(np.subtract(self.pose[:2], STRAIGHT[:2])))
+        )
+        return Box.around(
+            np.clip(self.x + across, 0.7 * self.height, 480 - 0.7 * self.height),
+            self.y + down,
+            0.8 * self.height,
+            self.height,
+        )
 
 
 @cache
@@ -37,8 +46,7 @@ class Stage:
     """`script` gives, for a time, the people in view with the front one last."""
 
     def __init__(self, webcam, script, room=lambda time: 100):
-        self.thresholds, self.searches = webcam.detector.thresholds, []
-        self.network = None  # so that every frame is read, since patterns do not turn
+        self.searches = []
         self.model = replace(webcam, framer=replace(webcam.framer, detector=self))
         self._script, self._room = script, room
 
@@ -56,14 +64,12 @@ class Stage:
             ]
             yield pixels, time
 
-    def find(self, pixels, least_evidence, smallest, known, within=None):
+    def detect(self, pixels, smallest, known, within=None):
         self.searches.append(smallest)
         inside = [face for face in self._faces if not within or face.box.overlap(within) > 0.9]
         return [f for f in inside if f.box.height >= smallest and f.box not in known]
 
-    def follow(self, pixels, faces):
-        return self.looks(pixels, [(face.box, face.pose) for face in faces])
-
-    def looks(self, pixels, places):
+    def follow(self, pixels, places):
         """Like the real one, it takes whichever face is there."""
-        return [next((f for f in self._faces if f.box.overlap(b) > 0.4), None) for b, _ in places]
+        there = (next((f for f in self._faces if f.box.overlap(b) > 0.4), None) for b, _ in places)
+        return list({face.box: face for face in there if face}.values())

@@ -6,8 +6,9 @@ from PIL import Image
 
 import facepose
 from facepose import nn
-from facepose.evaluation.samples import AVERAGES, Sample, sample_for
+from facepose.evaluation.samples import Sample, sample_for
 from facepose.evaluation.units import portraits, roles
+from facepose.inference import bank
 
 
 @pytest.fixture(scope="module")
@@ -93,5 +94,5 @@ def test_any_depth_is_drawn(heads, hidden):
     assert facepose.explain(model, heads.examples[0].picture).draw()
 
 
-def test_the_averages_are_small():
-    assert AVERAGES.stat().st_size < 300_000
+def test_the_bank_is_small():
+    assert bank.PATH.stat().st_size < 3_000_000

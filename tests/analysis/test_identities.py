@@ -7,11 +7,10 @@ from collections import defaultdict
 
 import numpy as np
 import pytest
-from facepose.live.tracks.cuts import Cuts
 
 from facepose.analysis.rows import Row, track
 from facepose.analysis.summary import summarise
-from facepose.analysis.timeline import Portrait
+from facepose.analysis.timeline import Timeline
 from facepose.results import Box, Face, Pose
 from tests.pipeline.scripted import LEFT, RIGHT, STRAIGHT, Someone, Stage
 
@@ -93,15 +92,6 @@ def test_a_cut_to_someone_else_in_the_same_room_and_place(rows):
     assert numbers(seen) == {"straight": {1}, "left": {2}}
 
 
-def test_light_a_knock_a_pan_and_a_blank_frame_are_no_cuts(webcam):
-    room, other = (next(Stage(webcam, lambda _: [], lambda _, n=n: n).frames(1))[0] for n in (1, 2))
-    panned = [np.roll(room, 30 * step * (step + 1) // 2, 1) for step in range(5)]
-    cuts = Cuts()
-    same = [room, room // 3, room // 3, room, room * 0, room, room, *panned, panned[-1]]
-    assert not any(map(cuts.is_cut, same))
-    assert cuts.is_cut(other)
-
-
 def test_the_summary_counts_time_turns_and_gestures(rows):
     def script(t):
         swing = 10 * math.sin(math.tau * 2 * t)
@@ -165,7 +155,7 @@ def test_memory_is_flat_as_people_come_and_go(webcam):
 
 
 def test_a_long_chart_is_kept_short_and_keeps_its_turns():
-    portrait, picture = Portrait(), np.zeros((60, 60, 3), np.uint8)
+    portrait, picture = Timeline(), np.zeros((60, 60, 3), np.uint8)
     for frame in range(6000):
         way, pose = ("left", LEFT) if 3000 <= frame < 3060 else ("straight", STRAIGHT)
         face = Face(way, 1, {}, Box(10, 10, 30, 40), pose, None)
@@ -182,6 +172,6 @@ def test_the_real_clips_have_no_identity_switch(real_data):
     for name, present in identities.REAL_CLIPS.items():
         if present > 1:
             seen = ((r.frame, r.person, r.face.box) for r in track(real_data / "videos" / name))
-            switches, faces, numbers = identities.score_real(seen, present)
-            assert (switches, numbers) == (0, present)
-            assert faces > 100
+            pairs = identities.left_to_right(seen, present)
+            assert len(set(pairs)) == len({number for _, number in pairs}) == present
+            assert len(pairs) > 100

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 import pytest
-from facepose.live.flow import SteadyPose
 
+from facepose.motion.steadying import SteadyPose
 from facepose.results import Box, Pose
 from tests.scenes import head, noisy
 
