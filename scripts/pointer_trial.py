@@ -1,6 +1,6 @@
 """The pointer in a closed loop: a simulated user turns a drawn head to click on small targets.
 
-    python -m scripts.pointer_trial [--people 5] [--targets 10] [--unsteadied]
+    python -m scripts.pointer_trial [--people 5] [--targets 10]
 
 The user sees only the pointer, and the controller sees only noisy pictures of the head.
 """
@@ -113,14 +113,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--targets", type=int, default=10, help="for each drawn person")
     parser.add_argument("--people", type=int, default=5)
-    parser.add_argument("--unsteadied", action="store_true", help="use the network's own angles")
     args = parser.parse_args()
     attempts = []
     for person in range(args.people):
-        steering = pointing()
-        if args.unsteadied:
-            steering.tracker.smooth = False
-        trial = Trial(steering, person)
+        trial = Trial(pointing(), person)
         attempts += [trial.attempt(target) for target in targets(args.targets, person)]
     times = [attempt.seconds for attempt in attempts if attempt.hit]
     print(f"{len(times)} of {len(attempts)} targets were hit by the first click")

@@ -48,7 +48,7 @@ class Debouncer:
             self.answer, self.has_held = rival, lasted
 
     def miss(self, time: float, hold: float = HOLD, lasts: float = 0.0) -> None:
-        self._lost = min(self._lost, time)
+        self._lost = min(self._lost, max(self._time, time - _USUAL_FRAME))
         away = time + max(lasts - _USUAL_FRAME, 0) - self._lost + _ROUNDING
         if away >= SHORT_LOSS:
             self._rival = NO_FACE

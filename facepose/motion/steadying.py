@@ -27,7 +27,7 @@ _ACROSS = 0.37  # face heights between the middles of the two sides
 _NOISE = 0.35  # a movement of less than this may be the camera's noise
 _MEMORY = 2.5  # of movement, over which the network's word comes to count
 _PLAY = 2.0  # within which the angles are left alone while the head is still
-_JUMP = 12.0  # a difference from the network that no expression explains
+_JUMP = 12.0  # a difference from the network, over two frames, that no expression explains
 _KEY_REACH = 2.0  # of movement, after which the key frame is taken again
 
 _CREEP = 6.0  # seconds in which a difference beyond the play fades
@@ -39,6 +39,7 @@ class SteadyPose:
 
     def __init__(self) -> None:
         self._key: _KeyFrame | None = None
+        self._gap = 0.0
         self._angles, self._time, self.speed = [0.0, 0.0, 0.0], -math.inf, 0.0
 
     def update(self, pixels: Pixels, box: Box, pose: Pose, time: float) -> Pose:
@@ -54,8 +55,9 @@ class SteadyPose:
                 _filtered(angle + step, target, moved, seconds)
                 for angle, step, target in zip(before, turn, judged, strict=True)
             ]
-        if not turn or math.dist(self._angles, judged) > _JUMP:
-            self._angles, key = judged, None
+        gap, self._gap = self._gap, math.dist(self._angles, judged)
+        if not turn or (gap + self._gap) / 2 > _JUMP:
+            self._angles, self._gap, key = judged, 0.0, None
         self.speed = math.dist(before[:2], self._angles[:2]) / seconds if seconds > 0 else 0.0
         if not key or key.is_spent(time):
             self._key = _KeyFrame(pixels, box, pose.lean, time)
@@ -66,7 +68,7 @@ class SteadyPose:
 def _filtered(angle: float, target: float, moved: float, seconds: float) -> float:
     gap = target - angle
     beyond_play = gap - min(max(gap, -_PLAY), _PLAY)
-    pull = min(max(gap * min(moved / _MEMORY, 1), -moved), moved)
+    pull = min(max(gap * min(moved / _MEMORY, 1), -2 * moved), 2 * moved)
     return angle + pull + beyond_play * seconds / _CREEP
 
 

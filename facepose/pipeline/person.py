@@ -13,6 +13,7 @@ from facepose.pipeline.options import Options
 from facepose.results import NO_FACE, Face, Pose, State
 
 _MOVING = 45.0  # degrees a second
+_SETTLING = 0.3  # seconds for which the angles of a face that comes out of hiding may wobble
 _ALIVE = 12.0  # degrees. A face that has never turned so far may be a picture on the wall.
 
 
@@ -35,6 +36,7 @@ class Person:
         self._steady, self._gestures = SteadyPose(), GestureReader()
         self._positioner = Positioner(options.fov, options.mirrored)
         self._first: Pose | None = None
+        self._settled = -math.inf if at_the_start else math.inf
         self._announced = NO_FACE
 
     def start_afresh(self) -> None:
@@ -49,7 +51,9 @@ class Person:
         seen = face.pose or (detected and flip(detected))
         if seen and detected:
             steadied = flip(self._steady.update(picture.pixels, face.box, flip(seen), time))
-            gesture, events = self._gestures.update(time, steadied)
+            self._settled = min(self._settled, time + _SETTLING)
+            if time >= self._settled:
+                gesture, events = self._gestures.update(time, steadied)
             seen, self._first = steadied if options.smooth else seen, self._first or steadied
             self.has_turned |= math.dist(self._first[:2], steadied[:2]) > _ALIVE
         if seen:
@@ -69,7 +73,7 @@ class Person:
         self.state = State(self.debouncer.answer, None, [], moment.time)
         if self.state.direction == NO_FACE:
             self.recent.clear()
-            self._announced = NO_FACE
+            self._announced, self._settled = NO_FACE, math.inf
 
     def _as_measured(self, face: Face, seen: Pose, options: Options) -> Face:
         """The model's answer, after any smoothing, calibration and change of `turn`."""

@@ -1,6 +1,7 @@
 """A track for each person, from detections: one cost, and one assignment."""
 
 import heapq
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ _NO_MATCH = 12.0  # a cost at which someone new is likelier
 _JUMP = 7.0  # the most for motion: a cut, or a long absence, can put a person anywhere
 _WHEN_UNSURE = 0.25  # the weight of the appearance of a face that is blurred or partly hidden
 _ABSENCE, _REMEMBER_EVERY, _SIZE_MEMORY = 0.3, 0.3, 20.0  # seconds
+_HEAD = 1.35  # face heights across
 _MOST_LOST = 40  # people who are remembered while they are out of sight
 
 
@@ -44,14 +46,15 @@ class Track:
     def confirmed(self) -> bool:
         return self.seconds_seen >= CONFIRMED_AFTER
 
-    def see(self, observation: Observation, time: float, jumped: bool) -> None:
+    def see(self, observation: Observation, time: float, jumped: bool, clear: bool) -> None:
+        """Only a `clear` view, with nobody else in it, is remembered."""
         if jumped or (not self.visible and time - self.seen > _ABSENCE):
             self.appeared, self.first_box = time, observation.box
         if jumped:
             self.motion = KalmanBox(observation.box, time)
         else:
             self.motion.update(observation.box, time)
-        remember = observation.sure and time - self._remembered >= _REMEMBER_EVERY
+        remember = clear and time - self._remembered >= _REMEMBER_EVERY
         self.gallery.see(observation.appearance, remember)
         self._remembered = time if remember else self._remembered
         share = min((time - self.seen) / (min(self.seconds_seen, _SIZE_MEMORY) or 1), 1)
@@ -74,7 +77,8 @@ class Tracks:
             track.visible &= track in matches
         for track, index in matches.items():
             seen = observations[index]
-            track.see(seen, time, jumped=track.motion.surprise(seen.box, time) > _JUMP)
+            clear = seen.sure and not any(_touch(seen, other) for other in observations)
+            track.see(seen, time, track.motion.surprise(seen.box, time) > _JUMP, clear)
         for index, seen in enumerate(observations):
             if seen.sure and index not in matches.values():
                 self.tracks.append(Track(seen, time))
@@ -112,6 +116,11 @@ class Tracks:
     def _forget(self, time: float, visible: int) -> None:
         kept = [t for t in self.tracks if t.confirmed or time - t.seen <= _ABSENCE]
         self.tracks = sorted(kept, key=lambda track: -track.seen)[: visible + _MOST_LOST]
+
+
+def _touch(a: Observation, b: Observation) -> bool:
+    reach = _HEAD * (a.box.height + b.box.height) / 2
+    return a is not b and math.dist(a.box.centre, b.box.centre) < reach
 
 
 def _motion_cost(track: Track, seen: Observation, time: float) -> float:
