@@ -5,6 +5,7 @@ import numpy as np
 from facepose.control.controller import Controller
 from facepose.control.settings import PRESETS, Settings
 from facepose.inference.directions import Boundaries
+from facepose.motion.position import Positioner
 from facepose.results import NO_FACE, Box, Pose, State
 
 SEAT = Box(260, 160, 120, 160)
@@ -21,7 +22,8 @@ class Actor:
         settings = Settings(
             mapping, pointer_on=settings.pop("pointer_on", keys == "pointer"), **settings
         )
-        self.controller = Controller(settings, mirrored=mirrored)
+        self.controller = Controller(settings)
+        self._positioner = Positioner(settings.source_fov, mirrored)
         self.rate, self.time, self.actions = rate, 0.0, []
         self.angles, self.box, self.person = np.array(start, float), SEAT, 1
         self._steady = self._rival = NO_FACE
@@ -69,7 +71,8 @@ class Actor:
             self._rival, self._since = rival, self.time
         if self.time - self._since >= (0.16 if face else 0.5):
             self._steady = rival
-        state = State(self._steady, face, list(events), self.time, self.person, seen)
+        position = face and self._positioner.update(self.box, (640, 480), self.time)
+        state = State(self._steady, face, list(events), self.time, self.person, seen, position)
         self.actions += [{"time": self.time, **a.as_json()} for a in self.controller.update(state)]
 
     def all(self, kind):

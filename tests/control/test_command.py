@@ -51,7 +51,7 @@ def pressed(result):
 
 
 def test_a_dry_run_needs_no_display_and_no_pynput(command, turns, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pynput", None)
+    monkeypatch.setitem(sys.modules, "Xlib" if sys.platform == "linux" else "pynput", None)
     monkeypatch.delenv("DISPLAY", raising=False)
     lines = json_lines(command("control", turns, "--preset", "pages", "--dry-run").stdout)
     assert [list(line) for line in lines] == [["time", "action", "key"]] * 4
@@ -143,7 +143,7 @@ def test_the_classes_of_ones_own_model_press_keys(command, turns):
 
 
 def test_opentrack_gets_the_packets_that_a_dry_run_prints(command, tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pynput", None)
+    monkeypatch.setitem(sys.modules, "Xlib" if sys.platform == "linux" else "pynput", None)
     video = clip(tmp_path / "a.avi", (0, -5, 0.6), (25, 15, 0.2))
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as listener:
         listener.bind(("127.0.0.1", 0))
@@ -172,7 +172,7 @@ def test_an_unplugged_camera_lets_go_and_works_again(command, monkeypatch):
     def say_json(line):
         done.append((line["action"], line["key"]))
         if len(done) == 3:
-            raise KeyboardInterrupt
+            signal.raise_signal(signal.SIGINT)
 
     done, cameras = [], iter([camera(0, 0, 40), Capture(opens=False), camera(0, 0, -40, -40)])
     monkeypatch.setattr(cv2, "VideoCapture", lambda _: next(cameras))

@@ -97,7 +97,7 @@ def test_macos_without_permission_says_what_to_do(monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
     monkeypatch.setitem(sys.modules, "HIServices", SimpleNamespace(AXIsProcessTrusted=lambda: 0))
     with pytest.raises(PermissionError, match="Accessibility"):
-        presser.Presser([], PAUSE_KEYS)
+        presser.Presser([], PAUSE_KEYS, [])
 
 
 def test_a_key_that_this_computer_lacks_is_refused_at_the_start(desk):

@@ -9,6 +9,7 @@ from facepose.control.bindings import Binding, bind, pause_event
 from facepose.control.settings import (
     _TEMPLATE,
     Settings,
+    for_classes,
     read_settings,
     save_calibration,
     write_settings,
@@ -134,4 +135,4 @@ def test_a_file_as_notepad_saves_it(path, saved):
 def test_a_mistake_is_named_by_line_or_key(path, text, message):
     path.write_bytes(text)
     with pytest.raises(FaceposeError, match=f"mine.toml: .*{message}"):
-        read_settings(path)
+        for_classes(read_settings(path), DIRECTIONS, path)

@@ -12,6 +12,7 @@ from PIL import Image
 import facepose
 from facepose import Box, Dataset, Example, Pose
 from facepose.datasets import draw_head
+from facepose.detection import rotations
 from facepose.inference.directions import Boundaries
 from facepose.inference.framed import frame_dataset
 from facepose.nn import softmax
@@ -61,7 +62,10 @@ def test_a_model_of_angles_is_saved_calibrated_and_exported_like_webcam(learned,
     windows = frame_dataset(posed(8, 3), model.framer).windows
     windows = np.concatenate([windows, windows[:, ::-1]])  # some with a large roll
     inputs = (windows[:, None] / 255).astype(np.float32)
-    expected = softmax(model.logits(windows)), np.array(model.head.poses(model.outputs(windows)))
+    expected = (
+        softmax(model.logits(windows)),
+        np.array([*map(rotations.pose, model.outputs(windows))]),
+    )
     network = cv2.dnn.readNetFromONNX(str(tmp_path / "m.onnx"))
     network.setInput(inputs)
     session = onnxruntime.InferenceSession(tmp_path / "m.onnx")

@@ -11,9 +11,3 @@ def hurried(monkeypatch):
     monkeypatch.setattr(feed, "_BLANK_STEP", 0.01)
     monkeypatch.setattr(connection, "_TRIAL", 0.2)
     monkeypatch.setattr(connection, "_STALE", 0.1)
-
-
-@pytest.fixture(params=["PyAV", "OpenCV"])
-def either_install(request, monkeypatch):
-    if request.param == "OpenCV":
-        monkeypatch.setattr("facepose.video.find_spec", lambda _: None)

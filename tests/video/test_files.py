@@ -18,13 +18,13 @@ from tests.scenes import film
 EVERY_TIME = np.arange(60) / 20
 
 
-def test_a_file_gives_every_frame_at_its_own_time(tmp_path, either_install):
+def test_a_file_gives_every_frame_at_its_own_time(tmp_path):
     frames = read(write(tmp_path / "Zoë 顔 50%d.mp4"))
     assert numbers(frames) == list(range(60))
     assert [frame.time for frame in frames] == pytest.approx(EVERY_TIME)
 
 
-def test_grey_frames_are_as_bright_as_those_in_colour(tmp_path, either_install):
+def test_grey_frames_are_as_bright_as_those_in_colour(tmp_path):
     clip = write(tmp_path / "a.mp4", [numbered(15)])
     [(grey, _)], [(colour, _)] = read(clip, grey=True), read(clip)
     assert (grey.shape, colour.shape) == ((64, 128), (64, 128, 3))
@@ -54,7 +54,7 @@ def test_a_tagged_clip_is_upright(tmp_path, degrees, mirror):
 
 
 @pytest.mark.parametrize("degrees", [0, 90])
-def test_wide_pixels_are_shown_wide(tmp_path, degrees, either_install):
+def test_wide_pixels_are_shown_wide(tmp_path, degrees):
     def prepare(stream):
         stream.codec_context.sample_aspect_ratio = Fraction(2)
         stream.set_display_rotation(degrees)
@@ -140,7 +140,7 @@ def test_damage_loses_only_the_frames_that_it_touches(tmp_path, caplog, suffix, 
     assert caplog.text.count("is damaged") == 1
 
 
-def test_both_installs_read_past_damage(tmp_path, caplog, either_install):
+def test_it_reads_past_damage(tmp_path, caplog):
     frames = read(with_a_hole(write(tmp_path / "a.mov", 100, "mjpeg")))
     assert (len(frames) > 90, number_of(frames[-1].pixels)) == (True, 99)
     assert re.search(r"is damaged, first at about (0\.9|1\.0) s", caplog.text)
@@ -177,12 +177,9 @@ def test_what_is_no_video(tmp_path, name, content, cause):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
-def test_a_name_that_is_not_utf8(tmp_path, monkeypatch):
+def test_a_name_that_is_not_utf8(tmp_path):
     clip = write(tmp_path / "a.mp4", 3).rename(tmp_path / os.fsdecode(b"caf\xe9.mp4"))
     assert numbers(read(clip)) == [0, 1, 2]
-    monkeypatch.setattr("facepose.video.find_spec", lambda _: None)
-    with pytest.raises(FaceposeError, match="not UTF-8"):
-        read(clip)
 
 
 def test_paced_playing_follows_the_times_but_not_an_hours_jump(tmp_path, monkeypatch):

@@ -82,12 +82,6 @@ def test_a_dropout_is_said_and_mended(scheme, how, hurried, caplog):
     assert f"{address} is back" in caplog.text
 
 
-def test_the_small_install_reads_a_stream(hurried, monkeypatch):
-    monkeypatch.setattr("facepose.video.find_spec", lambda _: None)
-    with serving(CAMERAS["http"]([timed(count())])) as address, open_frames(address) as frames:
-        assert until(frames, lambda number: number > 10)
-
-
 @pytest.mark.parametrize(
     ("kind", "length"), [("mp4", True), ("avi", True), ("matroska", False), ("mpegts", False)]
 )
@@ -205,7 +199,7 @@ def test_a_piped_recording_loses_no_frame_to_a_slow_reader(pipe, kind, codec, hu
     assert played[-1].time == pytest.approx(9.95)
 
 
-def test_a_piped_recording_has_a_duration(pipe, either_install):
+def test_a_piped_recording_has_a_duration(pipe):
     with open_frames(pipe([encoded("webm", 60, "libvpx", options={"live": "1"})])) as frames:
         assert frames.duration == pytest.approx(3)
         assert numbers(frames) == list(range(60))
