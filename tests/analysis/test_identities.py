@@ -51,8 +51,8 @@ def test_two_who_change_places_out_of_sight_are_told_apart_by_their_looks(rows):
     assert {(row.person, row.face.box.centre[1]) for row in rows(script, 4)} == {(1, 110), (2, 130)}
 
 
-@pytest.mark.parametrize(("away", "people"), [(3, {1}), (5, {1, 2})])
-def test_a_number_lasts_three_seconds_out_of_sight_and_not_much_longer(rows, away, people):
+@pytest.mark.parametrize(("away", "people"), [(3, {1}), (20, {1})])
+def test_someone_who_comes_back_keeps_their_number(rows, away, people):
     seen = rows(lambda t: [Someone(1, 100 if t < 1 else 140)] * (not 1 <= t < 1 + away), away + 2.5)
     assert {row.person for row in seen} == people
     assert {row.steady for row in seen} == {"straight"}
@@ -82,9 +82,9 @@ def test_a_clip_of_a_few_frames_still_has_its_people(rows):
     ] * 2
 
 
-def test_after_a_cut_nobody_inherits_a_number(rows):
+def test_someone_who_is_still_there_after_a_cut_keeps_their_number(rows):
     seen = rows(lambda _: [Someone(1, 100)], 2, room=lambda t: 100 + (t >= 1))
-    assert [row.person for row in seen] == [1] * 20 + [2] * 20
+    assert [row.person for row in seen] == [1] * 40
 
 
 def test_a_cut_to_someone_else_in_the_same_room_and_place(rows):
@@ -111,6 +111,7 @@ def test_the_summary_counts_time_turns_and_gestures(rows):
     first, second = (summary.as_json() for summary in summarise(rows(script, 9)))
     expected = {"left": 2, "straight": 6.15, "right": 0.85, "up": 0, "down": 0}
     assert first.pop("seconds") == pytest.approx(expected, abs=0.06)
+    assert first.pop("seconds_facing").keys() == {"2", "camera"}
     assert first == {
         "file": "",
         "person": 1,
@@ -143,15 +144,15 @@ def test_the_first_stroke_of_a_slow_shake_is_no_turn(rows):
 
 
 def test_memory_is_flat_as_people_come_and_go(webcam):
-    stage = Stage(webcam, lambda t: [Someone(int(t // 6 % 2), 100 + t % 6)] * (t % 6 < 1.5))
+    stage = Stage(webcam, lambda t: [Someone(int(t // 6), 100 + t % 6)] * (t % 6 < 1.5))
     used = {}
     tracemalloc.start()
-    for row in track(stage.frames(130, rate=4), stage.model):
-        if row.person in (4, 22):
+    for row in track(stage.frames(380, rate=4), stage.model):
+        if row.person in (44, 62):
             gc.collect()  # When the collector happens to run is no part of this.
         used[row.person] = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
-    assert used[22] - used[4] < 30_000  # A track alone holds more than 4,000 bytes.
+    assert used[62] - used[44] < 30_000  # A track alone holds more than 4,000 bytes.
 
 
 def test_a_long_chart_is_kept_short_and_keeps_its_turns():
