@@ -143,9 +143,9 @@ def test_the_stretches_of_the_real_clips(webcam, real_data):
     assert {name: share for name, share in shares.items() if share < 0.95} == {}
 
 
-def test_a_still_face_is_read_a_few_times_a_second_and_a_turn_at_once(tracker):
+def test_every_frame_is_measured(tracker):
     rng = np.random.default_rng(0)
     played = play(tracker, lambda t: noisy(head(4 * (t >= 1.1)), rng, 2), 1.2)
     yaws = [state.face.yaw for _, state in played]
-    assert 4 <= len(set(yaws[:33])) <= 8
+    assert len(set(yaws)) == len(yaws)
     assert yaws[33] - yaws[32] == pytest.approx(4, abs=2.5)
