@@ -5,8 +5,11 @@ import math
 import numpy as np
 import pytest
 
-from facepose.control.actions import Move
+from facepose.control.actions import Move, Press
+from facepose.control.settings import PRESETS, Settings
+from facepose.control.steering import Steering
 from scripts.pointer_trial import Trial, noisy, pointing
+from tests.pipeline.scripted import LEFT, RIGHT, STRAIGHT, Someone, Stage
 from tests.scenes import head
 
 
@@ -35,3 +38,18 @@ def test_a_simulated_user_hits_small_targets():
     trial = Trial(pointing(), person=1, size=(200, 150))
     attempts = [trial.attempt(target) for target in [(1500, 300), (200, 900)]]
     assert all(attempt.hit and attempt.seconds < 10 for attempt in attempts)
+
+
+def test_someone_in_the_background_presses_nothing_even_from_straight(webcam):
+    def script(t):
+        behind = Someone(2, 400, 30, RIGHT if t % 4 > 3 else STRAIGHT)
+        return (
+            [behind]
+            + [Someone(1, 120)] * (t < 2)
+            + [Someone(3, 130, 60, LEFT if t > 44 else STRAIGHT)] * (t > 42)
+        )
+
+    stage = Stage(webcam, script)
+    steering = Steering(stage.model, Settings(PRESETS["pages"]))
+    actions = [a for frame in stage.frames(46, rate=10) for a in steering.update(*frame)[1]]
+    assert [action.key for action in actions if isinstance(action, Press)] == ["page_up"]

@@ -38,8 +38,9 @@ def test_a_tap_comes_within_a_third_of_a_second_of_the_head_stopping():
     assert actor.stay().all("press")[0]["time"] - stopped < 0.33
 
 
-def test_a_quick_glance_taps_too():
-    assert Actor().stay().go(RIGHT).stay(0.1).visit(STRAIGHT).pressed == ["page_down"]
+def test_a_glance_that_never_stops_presses_nothing_afterwards():
+    assert not Actor().stay().go(RIGHT).stay(0.1).visit(STRAIGHT).pressed
+    assert Actor().stay().go(RIGHT).stay(0.3).pressed == ["page_down"]
 
 
 def test_two_taps_need_straight_between_them():
@@ -60,7 +61,7 @@ def test_a_repeating_key_waits_and_then_keeps_its_pace():
     gaps = np.diff([action["time"] for action in actor.all("press")])
     assert gaps[0] == pytest.approx(0.5, abs=0.04)
     assert gaps[1:].mean() == pytest.approx(0.15, abs=0.01)
-    assert len(gaps) == 11
+    assert actor.all("press")[-1]["time"] == pytest.approx(3.5, abs=0.15)  # when the head left
 
 
 def test_tilts_gestures_chords_and_clicks():
@@ -123,12 +124,6 @@ def test_a_face_that_comes_back_turned_presses_nothing():
 
 def test_someone_else_who_takes_over_turned_presses_nothing():
     assert not Actor("arrows").stay().become(2, LEFT).stay(3).actions
-
-
-def test_someone_in_the_background_presses_nothing_even_from_straight():
-    actor = Actor().stay().vanish(4).become(2, box=SMALL).stay().visit(RIGHT, STRAIGHT)
-    assert not actor.pressed
-    assert actor.become(3).stay().visit(LEFT).pressed == ["page_up"]
 
 
 def test_a_passer_by_presses_nothing():
