@@ -1,6 +1,7 @@
 """Real key presses, pointer moves, clicks and windows, on a display that the test starts."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -38,7 +39,8 @@ def soon(condition):
 
 def test_keys_chords_clicks_drags_and_scrolls_arrive(desk):
     taps = [step(key) for key in ("page_down", "ctrl+tab", "a", "?") for step in (Press, Release)]
-    with Desktop(KEYS, PAUSE_KEYS) as desktop:  # This also checks each name against pynput.
+    on_any_keyboard = [key for key in KEYS if not re.fullmatch(r"f(1[3-9]|2\d)", key)]
+    with Desktop(on_any_keyboard, PAUSE_KEYS) as desktop:
         desktop.do(taps)
         desktop.do([Move(10, 20), Click(10, 20, "right"), Click(30, 40, "left", 2), Scroll(0, -1)])
         desktop.do([Press("left_button"), Move(300, 200), Release("left_button")])

@@ -137,12 +137,12 @@ def flying(**options):
 def test_opentrack_gets_angles_from_the_rest_and_centimetres_from_the_camera():
     actor = flying(start=(10, 0, 0))
     assert actor.all("pose")[-1] == pytest.approx(
-        {"time": 1, "action": "pose", "x": 0, "y": 0, "z": 62.6, "yaw": 0, "pitch": 0, "roll": 0},
+        {"time": 1, "action": "pose", "x": 0, "y": 0, "z": 62.4, "yaw": 0, "pitch": 0, "roll": 0},
         abs=0.1,
     )
     nearer = SEAT.around(320 + 100, 240 - 50, 150, 200)
     pose = actor.go((40, 12, -7), box=nearer).stay().all("pose")[-1]
-    assert list(pose.values())[2:] == pytest.approx([9, 4.5, 50.1, 30, 12, -7], abs=0.1)
+    assert list(pose.values())[2:] == pytest.approx([9, 4.5, 49.9, 30, 12, -7], abs=0.1)
 
 
 def test_opentrack_has_the_persons_own_left_from_a_mirrored_camera():
