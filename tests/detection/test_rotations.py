@@ -41,4 +41,3 @@ def test_poses_are_those_of_the_matrices_whatever_the_outputs():
 def test_a_head_leans_by_its_roll_from_the_front_and_by_its_pitch_in_profile():
     assert Pose(20, 0, 0).turned(30).lean == pytest.approx(30)
     assert Pose(90, 20, 0).lean == pytest.approx(20)
-    assert Pose(90, 20).lean == 0

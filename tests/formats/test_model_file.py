@@ -62,7 +62,7 @@ class Trap:
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"header": np.frombuffer(b'{"format": 3}', np.uint8)}, "newer facepose"),
+        ({"header": np.frombuffer(b'{"format": 4}', np.uint8)}, "newer facepose"),
         ({"weights": np.zeros(5, np.float32)}, "take 2899 weights, not 5"),
         ({"weights": np.full(2899, np.nan)}, "NaN"),
         ({"weights": np.full(2899, 3e38, np.float32)}, "too large"),

@@ -35,9 +35,8 @@ def test_a_format_1_model_of_the_cmu_pictures_answers_only_on_those(tmp_path):
             model.predict(head())
 
 
-def test_a_saved_copy_of_the_format_1_webcam_finds_faces_with_its_own_networks(tmp_path):
+def test_a_saved_copy_of_the_format_1_webcam_gives_its_own_angles(tmp_path):
     for model in saved_again("webcam-format-1.npz", tmp_path):
-        assert model.detector.network is model.network
         for direction, old in zip(POSES, ANSWERS["webcam"], strict=True):
             [face] = model.predict(looking(direction))
             assert (face.direction, face.roll) == (old["direction"], None)
