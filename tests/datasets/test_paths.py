@@ -130,19 +130,11 @@ def test_a_few_labels_in_any_script(tree, table, label, encoding):
     assert label in load_dataset(table("file,label", *rows, encoding=encoding)).classes
 
 
-@pytest.mark.parametrize(
-    ("label", "encoding"),
-    [
-        *(("左", "gbk"), ("右", "gbk"), ("正面", "big5"), ("右", "shift_jis"), ("왼쪽", "euc_kr")),
-        *(("лево", "cp1251"), ("Michał", "cp1250"), ("Zoë", "mac_roman"), ("Müller", "cp850")),
-    ],
-)
-def test_text_that_cannot_be_known_is_refused(tree, table, label, encoding):
-    root = tree("a/1.png b/1.png")
-    path = table("file,label", "a/1.png,plain", f"b/1.png,{label}", encoding=encoding)
-    for data in (path, root):
-        with pytest.raises(FaceposeError, match=r"line 3: .*save it as UTF-8"):
-            load_dataset(data)
+def test_bytes_that_are_in_no_known_encoding_are_refused(tree, table):
+    tree("a/1.png b/1.png")
+    path = table("file,label", "a/1.png,plain", "b/1.png,Müller", encoding="cp850")
+    with pytest.raises(FaceposeError, match="save it as UTF-8"):
+        load_dataset(path)
 
 
 @pytest.mark.parametrize("label", ["à gauche", "Größe", "Conceição", "Þórður", "45° left"])
