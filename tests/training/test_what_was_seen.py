@@ -27,7 +27,7 @@ def as_jpeg(example):
     return content.getvalue()
 
 
-def test_by_default_faces_are_learned_from_webcam_even_under_new_names(webcam, monkeypatch):
+def test_poses_are_learned_from_webcam_if_asked_even_under_new_names(webcam, monkeypatch):
     def photos(people):
         return Dataset.of(
             f"people {people}",
@@ -39,13 +39,13 @@ def test_by_default_faces_are_learned_from_webcam_even_under_new_names(webcam, m
         )
 
     data, strangers = photos([1, 2]), photos(range(3, 9))
-    model = train(data, budget=1500)
-    assert model.network.layers[:-1] == webcam.network.layers[:-1]
+    model = train(data, start="webcam", poses=True)
+    assert model.network.layers[:6] == webcam.network.layers[:6]
     assert evaluate(model, strangers).accuracy > 0.9
-    assert len(train(data, hidden=5, epochs=1).network.layers) == 2
+    assert len(train(data, epochs=1).network.layers) == 2
     assert len(train(data, "standard", epochs=1).network.layers) == 2
     monkeypatch.setattr("facepose.nn.Adam.step", lambda *_: None)
-    assert evaluate(train(data, epochs=1), strangers).accuracy < 0.4
+    assert evaluate(train(data, start="webcam", poses=True), strangers).accuracy < 0.4
 
 
 @pytest.mark.parametrize("side", [32, 64])
