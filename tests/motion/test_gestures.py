@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 import facepose
-from facepose.motion.gestures import GESTURES, GestureReader
-from scripts import gestures, head_motion
+from facepose.motion.gestures import GestureReader
+from facepose.results import GESTURES, Pose
+from scripts import gestures
 from tests.scenes import events, head, play
 
 
@@ -12,14 +13,33 @@ def swing(time, size, hertz, swings=2):
     return 2 * round(size / 2 * np.sin(2 * np.pi * hertz * (time - 1))) * moving
 
 
+def read(pose_at, seconds, rate=30):
+    """The last gesture that was going on, and every event."""
+    reader = GestureReader()
+    given = [reader.update(t, pose_at(t)) for t in np.arange(0, seconds, 1 / rate).tolist()]
+    *_, last = [None, *(gesture for gesture, _ in given if gesture)]
+    return last, [event for _, fired in given for event in fired]
+
+
 @pytest.mark.parametrize("rate", [15, 30, 60])
-def test_simulated_gestures_are_caught_once(rate):
-    rng = np.random.default_rng(7)
-    caught, false = gestures.score(
-        GestureReader, [head_motion.clip(15, rate, rng) for _ in range(60)]
-    )
-    assert caught >= 0.95
-    assert false < 0.4
+def test_a_gesture_has_its_times_strokes_and_size(rate):
+    def nodding(time):
+        return Pose(0, 6 * np.cos(2 * np.pi * 1.5 * np.clip(time - 1, 0, 4)))
+
+    gesture, fired = read(nodding, 6, rate)
+    assert (gesture.name, gesture.strokes, fired) == ("nod", 12, ["nod"])
+    assert (gesture.start, gesture.end) == pytest.approx((1, 5), abs=0.1)
+    assert gesture.degrees == pytest.approx(12, abs=1.5)
+
+
+def test_a_single_nod_is_a_gesture_but_no_event():
+    gesture, fired = read(lambda t: Pose(0, 5 * np.cos(4 * np.pi * np.clip(t - 1, 0, 0.5))), 3)
+    assert (gesture.name, gesture.strokes, fired) == ("nod", 2, [])
+
+
+def test_looking_from_a_partner_to_the_camera_and_back_is_no_shake():
+    times = np.cumsum([1, 0.3, 0.5, 0.3, 0.5, 0.3, 0.5, 0.3])
+    assert read(lambda t: Pose(np.interp(t, times, [0, 50, 50, 0] * 2), 0), 5) == (None, [])
 
 
 @pytest.mark.parametrize("rate", [15, 30, 60])
@@ -35,19 +55,17 @@ def test_a_glance_is_no_gesture(webcam):
     assert events(played) == ["straight", "right", "straight"]
 
 
-def test_sequences_of_real_poses(real_data):
-    outcomes = list(gestures.assembled(real_data))
-    assert {event for *_, given in outcomes for event in given} == set(GESTURES)
-    # Asked to tilt by 15°, some sitters hardly moved, or turned as far as they tilted.
-    missed = [name for name, expected, given in outcomes if given != expected]
-    assert all("nod of 0°, 15°" in name for name in missed)
-    assert len(missed) < 0.1 * len(outcomes)
-    assert sum(given not in (expected, []) for _, expected, given in outcomes) <= 1
+def test_a_direction_is_not_frozen_after_a_shake(webcam):
+    played = play(facepose.Tracker(webcam), lambda t: head(swing(t, 24, 2) + 60 * (t >= 2)), 3)
+    assert next(time for time, state in played if state.direction == "right") < 2.7
 
 
-def test_no_false_gestures_in_the_real_clips(webcam, real_data):
-    for path in real_data.glob("videos/*.[mg]*"):
-        tracker = facepose.Tracker(webcam)
-        with facepose.open_frames(path) as frames:
-            fired = [event for frame in frames for event in tracker.update(*frame).events]
-        assert not set(fired) & set(GESTURES), path.name
+def test_the_real_clips_give_their_own_gestures_and_no_others(real_data):
+    clips = list(gestures.clips(real_data))
+    assert [one.as_json() for clip in clips for one in clip.false] == []
+    true = [(clip, label) for clip in clips for label in clip.labels if label.event in GESTURES]
+    assert len(true) == 3
+    for clip, label in true:
+        covered, cycles = clip.caught(label)
+        assert covered >= 0.7, clip.name
+        assert cycles == pytest.approx(label.cycles, rel=0.25), clip.name
