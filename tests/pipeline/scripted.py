@@ -1,7 +1,7 @@
 """A detector that reports the faces of a script, so that tracks are tested without a network."""
 
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -36,7 +36,7 @@ class Someone(NamedTuple):
         )
 
 
-@cache
+@lru_cache(8)
 def _pattern(seed, size):
     spots = np.random.default_rng(seed).integers(30, 230, (14, 14), np.uint8)
     return cv2.resize(spots, size, interpolation=cv2.INTER_CUBIC)
