@@ -46,7 +46,7 @@ def test_keys_chords_clicks_drags_and_scrolls_arrive(desk):
         desktop.do([Press("left_button"), Move(300, 200), Release("left_button")])
     events = desk.rest()
     assert [event[1] for event in events if event[0] == "down"] == [
-        *("Next", "Control_L", "Tab", "a", "question"),
+        *("Next", "Control_L", "Tab", "a", "Shift_L", "question"),
         *(3, 1, 1, 5, 1),
     ]
     assert events[2:6] == [

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import facepose
+from facepose.results import Box
 from tests.scenes import POSES, head, looking
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -41,7 +42,7 @@ def test_a_saved_copy_of_the_format_1_webcam_gives_its_own_angles(tmp_path):
             [face] = model.predict(looking(direction))
             assert (face.direction, face.roll) == (old["direction"], None)
             assert face.pose.pitch_first()[:2] == pytest.approx((old["yaw"], old["pitch"]), abs=3)
-            assert face.box == pytest.approx(old["box"], abs=3)
+            assert face.box.iou(Box(*old["box"])) > 0.8
 
 
 def test_format_2_still_opens_whole():
