@@ -18,7 +18,7 @@ ADVICE = (
     "A wide open mouth or a broad smile works best. The network sees a face as 30 by 32 pixels, "
     "in which raised brows and winks are faint, and are often missed."
 )
-_RELIABLE = 0.9
+_RELIABLE, _ENOUGH = 0.9, 10  # a share of so many frames
 
 
 def learn(examples: Sequence[Example]) -> Taught:
@@ -26,7 +26,7 @@ def learn(examples: Sequence[Example]) -> Taught:
 
 
 def verdict(evaluation: Evaluation | None) -> str:
-    if not evaluation:
+    if not evaluation or evaluation.count < _ENOUGH:
         return "The switch is added. Watch its meter as you try it."
     score = f"It was right on {evaluation.accuracy:.0%} of the frames that were kept back."
     if evaluation.accuracy < _RELIABLE:

@@ -65,7 +65,7 @@ class Lesson:
         return Cue(self.classes[int(number)], capturing, remaining)
 
     def capture(self, pixels: Pixels, face: Box | None, time: float) -> Example | None:
-        """An example from this frame, if one is due: a small grey head-and-shoulders picture."""
+        """An example from this frame, if one is due."""
         cue = self.cue(time)
         # Times are rounded, so a frame at the very end of a class may be the next one's first.
         if not (cue and cue.capturing and cue.remaining > 0.5 / _SHOTS_A_SECOND):
@@ -75,11 +75,8 @@ class Lesson:
             return None
         self._last_shot = time
         self.kept[cue.label] += 1
-        region = Preparation("portrait").region(face)
-        portrait = cut(pixels, region, PORTRAIT_SIZES[0][::-1])
-        png = cv2.imencode(".png", portrait[:, ::-1] if self._mirrored else portrait)[1].tobytes()
-        box = Box.around(0.5, 0.5, face.width / region.width, face.height / region.height)
-        return Example(f"{cue.label} at {self._elapsed:.2f} s", cue.label, None, png, box)
+        name = f"{cue.label} at {self._elapsed:.2f} s"
+        return portrait_example(name, cue.label, pixels, face, self._mirrored)
 
     def missed(self) -> list[str]:
         """Why each class that has no example has none."""
@@ -96,6 +93,17 @@ class Lesson:
         if unreached:
             reasons.append(f"the recording ended before it captured {', '.join(unreached)}")
         return reasons
+
+
+def portrait_example(
+    name: str, label: str, pixels: Pixels, face: Box, mirrored: bool = False
+) -> Example:
+    """A small grey picture of the head and shoulders."""
+    region = Preparation("portrait").region(face)
+    portrait = cut(pixels, region, PORTRAIT_SIZES[0][::-1])
+    png = cv2.imencode(".png", portrait[:, ::-1] if mirrored else portrait)[1].tobytes()
+    box = Box.around(0.5, 0.5, face.width / region.width, face.height / region.height)
+    return Example(name, label, None, png, box)
 
 
 def is_reserved(name: str) -> bool:

@@ -2,7 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
@@ -44,13 +44,34 @@ class Desk:
         return subprocess.run(line, env=self._environment, capture_output=True, text=True).stdout
 
 
-@pytest.fixture
-def desk(monkeypatch):
+@contextmanager
+def new_desk():
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs Xvfb and xdotool")
     pytest.importorskip("tkinter")
     with ExitStack() as stack:
-        desk = Desk(stack)
-        monkeypatch.setenv("DISPLAY", desk.display)
-        monkeypatch.setenv("XDG_SESSION_TYPE", "x11")
+        yield Desk(stack)
+
+
+def in_use(desk, monkeypatch):
+    monkeypatch.setenv("DISPLAY", desk.display)
+    monkeypatch.setenv("XDG_SESSION_TYPE", "x11")
+    return desk
+
+
+@pytest.fixture
+def desk(monkeypatch):
+    with new_desk() as desk:
+        yield in_use(desk, monkeypatch)
+
+
+@pytest.fixture(scope="session")
+def _lasting_desk():
+    with new_desk() as desk:
         yield desk
+
+
+@pytest.fixture
+def lasting_desk(_lasting_desk, monkeypatch):
+    """For windows of this process: Tk ends it if a display that it has used goes away."""
+    return in_use(_lasting_desk, monkeypatch)

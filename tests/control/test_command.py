@@ -246,3 +246,11 @@ def test_closing_the_terminal_releases_a_real_key(desk, spawn, tmp_path):
     assert desk.next() == [["down", "Right"]]
     process.send_signal(signal.SIGHUP)
     assert desk.next() == [["up", "Right"]]
+
+
+def test_the_settings_file_keeps_the_source_and_its_options(command, turns):
+    def keys(*words):
+        lines = json_lines(command("control", *words, "--settings", "f.toml", "--dry-run").stdout)
+        return [line["key"] for line in lines if line["action"] == "press"]
+
+    assert keys(turns, "--mirrored") == keys() == ["page_up", "page_down"]

@@ -2,12 +2,15 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from facepose.control import presser
@@ -105,3 +108,60 @@ def test_macos_without_permission_says_what_to_do(monkeypatch):
 def test_a_key_that_this_computer_lacks_is_refused_at_the_start(desk):
     with pytest.raises(FaceposeError, match="no key called f99"):
         Desktop(["f99"], PAUSE_KEYS)
+
+
+def layout(desk, name):
+    if not shutil.which("setxkbmap"):
+        pytest.skip("needs setxkbmap")
+    subprocess.run(["setxkbmap", "-display", desk.display, name], check=True)
+
+
+def keys_down(desk):
+    """As the X server has them, which is what games read."""
+    from Xlib.display import Display
+
+    with closing(Display(desk.display)) as display:
+        bits = np.unpackbits(np.array(display.query_keymap(), np.uint8), bitorder="little")
+        return np.flatnonzero(bits).tolist()
+
+
+CTRL, SHIFT, ONE, W, Z_ON_US, C = 37, 50, 10, 25, 52, 54
+
+
+@pytest.mark.parametrize(
+    ("name", "chord", "codes"),
+    [
+        ("us", "1", [ONE]),
+        ("us", "W", [W, SHIFT]),
+        ("us", "ctrl+1", [ONE, CTRL]),
+        ("ru", "ctrl+c", [CTRL, C]),
+        ("ru", "ц", [W]),
+        ("fr", "w", [Z_ON_US]),
+        ("fr", "1", [ONE, SHIFT]),
+    ],
+)
+def test_real_keys_go_down_and_come_up_on_each_layout(desk, name, chord, codes):
+    layout(desk, name)
+    with Desktop([chord], PAUSE_KEYS) as desktop:
+        desktop.do([Press(chord)])
+        soon(lambda: desktop.do([]) or keys_down(desk) == codes)
+    assert keys_down(desk) == []
+
+
+@pytest.mark.parametrize(("name", "chord"), [("ru", "w"), ("us", "ctrl+f13"), ("fr", "ц")])
+def test_a_key_that_the_layout_lacks_is_refused_at_the_start(desk, name, chord):
+    layout(desk, name)
+    with pytest.raises(FaceposeError, match="layout has no key"):
+        Desktop([chord], PAUSE_KEYS)
+
+
+@pytest.mark.parametrize("goes_on", [True, False])
+@pytest.mark.parametrize("name", ["SIGKILL", "SIGSTOP", "SIGTERM"])
+def test_held_keys_are_released_however_the_process_that_presses_them_ends(desk, name, goes_on):
+    with Desktop(["ctrl+c"], PAUSE_KEYS) as desktop:
+        desktop.do([Press("ctrl+c")])
+        soon(lambda: desktop.do([]) or keys_down(desk) == [CTRL, C])
+        desktop._process.send_signal(getattr(signal, name))
+        if goes_on:
+            soon(lambda: desktop.do([]) or not keys_down(desk))
+    assert keys_down(desk) == []

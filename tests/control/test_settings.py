@@ -114,6 +114,8 @@ def test_a_file_as_notepad_saves_it(path, saved):
     ("text", "message"),
     [
         (b"[keys]\nleft = page_up\n", "line 2"),
+        (b"[keys]\nleft = page_up\n", "quot"),
+        ("[keys]\nleft = “a”\n".encode(), "quot"),
         (b"[pointer]\n\ndwell = 1,5\n", "line 3"),
         (b'[keys]\nleft = "a"\nleft = "b"\n', "line 3"),
         (b"[keys]\n# caf\xe9\n", "line 2 is not UTF-8"),
