@@ -25,15 +25,15 @@ def whole_pictures(tmp_path_factory):
 
 def test_it_opens_on_portraits_and_says_how_they_are_made(page):
     page.click("#tab-inside")
-    expect(page.detector("#how")).to_contain_text("Each portrait is the mean of")
-    expect(page.detector("#units canvas").first).to_have_attribute("width", "32")
+    expect(page.locator("#how")).to_contain_text("Each portrait is the mean of")
+    expect(page.locator("#units canvas").first).to_have_attribute("width", "32")
     page.get_by_role("button", name="Weights").click()
-    expect(page.detector("#how")).to_contain_text("one unit's filter")
-    expect(page.detector("#unit-pictures figcaption")).to_have_text(["Portrait", "Weights"])
+    expect(page.locator("#how")).to_contain_text("one unit's filter")
+    expect(page.locator("#unit-pictures figcaption")).to_have_text(["Portrait", "Weights"])
 
 
 def test_why_follows_the_model(page, whole_pictures):
-    why = page.detector("#why")
+    why = page.locator("#why")
     drop(page, whole_pictures)
     page.click("#tab-inside")
     drop(page, {"wall.png": png(scene(None))})
@@ -49,19 +49,19 @@ def test_why_follows_the_model(page, whole_pictures):
     page.select_option("#model", label="textbook")
     expect(why).to_contain_text("textbook knows only the CMU pictures")
     late.fulfill(response=answer)
-    expect(page.detector("#units button")).to_have_count(3)
+    expect(page.locator("#units button")).to_have_count(3)
     expect(why).to_contain_text("textbook knows only the CMU pictures")
 
 
 def test_the_slider_is_in_order_and_why_follows_it(page, whole_pictures):
     drop(page, whole_pictures | {"me.png": png(looking("left"))})  # on Live
-    expect(page.detector("#still")).to_be_visible()
+    expect(page.locator("#still")).to_be_visible()
     page.click("#tab-inside")
-    expect(page.detector("#epoch")).to_have_value("1")
+    expect(page.locator("#epoch")).to_have_value("1")
     scores = set()
     for place, words in enumerate(["1", "4, as saved", "5", "10"]):
-        page.detector("#epoch").fill(str(place))
-        expect(page.detector("#why")).to_contain_text(f"whole.npz after epoch {words}.")
+        page.locator("#epoch").fill(str(place))
+        expect(page.locator("#why")).to_contain_text(f"whole.npz after epoch {words}.")
         scores.add(page.inner_text("#why .bars"))
     assert len(scores) >= 3  # the weights that were saved are really those of epoch 10
 
@@ -69,15 +69,15 @@ def test_the_slider_is_in_order_and_why_follows_it(page, whole_pictures):
 def test_arrow_keys_follow_the_grid_and_keep_the_unit_in_view(page):
     page.set_viewport_size({"width": 390, "height": 700})
     page.click("#tab-inside")
-    chosen = page.detector("#units [aria-pressed='true']")
+    chosen = page.locator("#units [aria-pressed='true']")
     chosen.click()
     first = chosen.bounding_box()
     for _ in range(8):
         page.keyboard.press("ArrowDown")
     expect(chosen).to_be_focused()
-    box, card = chosen.bounding_box(), page.detector("#unit").bounding_box()
+    box, card = chosen.bounding_box(), page.locator("#unit").bounding_box()
     assert box["x"] == first["x"]
     assert 0 <= box["y"] <= card["y"] - box["height"]
-    expect(page.detector("#unit-pictures canvas")).to_be_in_viewport(ratio=1)
-    expect(page.detector("#unit-name")).to_have_text(chosen.get_attribute("aria-label"))
-    expect(page.detector("#unit-role")).to_have_text(re.compile("Speaks for"))
+    expect(page.locator("#unit-pictures canvas")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#unit-name")).to_have_text(chosen.get_attribute("aria-label"))
+    expect(page.locator("#unit-role")).to_have_text(re.compile("Speaks for"))

@@ -29,9 +29,9 @@ from tests.studio.visiting import (
 
 def test_the_browsers_own_camera_is_read(open_page):
     page = open_page("real")
-    expect(page.detector("#direction")).to_have_text("left")
-    expect(page.detector("#input canvas")).to_be_visible()
-    expect(page.detector("#box")).to_be_visible()
+    expect(page.locator("#direction")).to_have_text("left")
+    expect(page.locator("#input canvas")).to_be_visible()
+    expect(page.locator("#box")).to_be_visible()
 
 
 def test_live_teach_train_download_predict(page, command, tmp_path):
@@ -53,9 +53,9 @@ def test_live_teach_train_download_predict(page, command, tmp_path):
     outcome = train(page)
     assert "Done. Right on 100%" in outcome
     page.reload()
-    expect(page.detector("#outcome")).to_have_text(outcome)
-    expect(page.detector("#curve polyline")).to_be_visible()
-    expect(page.detector("#forming canvas").first).to_be_visible()
+    expect(page.locator("#outcome")).to_have_text(outcome)
+    expect(page.locator("#curve polyline")).to_be_visible()
+    expect(page.locator("#forming canvas").first).to_be_visible()
     examples = download(page, "#download-examples", tmp_path / "examples.zip")
     look(page, "up", "<script>")
 
@@ -68,28 +68,28 @@ def test_live_teach_train_download_predict(page, command, tmp_path):
 
 def test_without_a_camera(open_page, folder, tmp_path):
     page = open_page("refused")
-    expect(page.detector("#camera-advice")).to_contain_text("drop a picture")
+    expect(page.locator("#camera-advice")).to_contain_text("drop a picture")
     drop(page, {"right.png": png(looking("right"))})
-    expect(page.detector("#direction")).to_have_text("right")
+    expect(page.locator("#direction")).to_have_text("right")
 
     page.focus("#tab-live")
     page.keyboard.press("ArrowRight")
     choose(page, "#open-examples", shutil.make_archive(tmp_path / "faces", "zip", folder))
     expect(page.get_by_label("Review")).to_have_text(["10 examples"] * 4)
     assert "Done." in train(page, "textbook")
-    expect(page.detector("#model option:checked")).to_have_text("textbook #2")
+    expect(page.locator("#model option:checked")).to_have_text("textbook #2")
 
     page.click("#tab-inside")
-    expect(page.detector("#units button")).to_have_count(3)
-    page.detector("#epoch").fill("0")
-    expect(page.detector("#epoch-words")).to_have_text("after epoch 1")
+    expect(page.locator("#units button")).to_have_count(3)
+    page.locator("#epoch").fill("0")
+    expect(page.locator("#epoch-words")).to_have_text("after epoch 1")
     page.check("#own")
-    expect(page.detector("#how")).to_contain_text("of your examples")
+    expect(page.locator("#how")).to_contain_text("of your examples")
     page.get_by_label("Layer 1, unit 2").click()
-    expect(page.detector("#unit h2")).to_have_text("Layer 1, unit 2")
-    expect(page.detector("#unit-more canvas")).to_have_count(8)
+    expect(page.locator("#unit h2")).to_have_text("Layer 1, unit 2")
+    expect(page.locator("#unit-more canvas")).to_have_count(8)
     choose(page, "#open-why", save(looking("up"), tmp_path / "up.png"))
-    expect(page.detector("#why")).to_contain_text(re.compile("up.png.*Green speaks for"))
+    expect(page.locator("#why")).to_contain_text(re.compile("up.png.*Green speaks for"))
 
     page.set_viewport_size({"width": 380, "height": 700})
     for tab in ("live", "teach", "inside"):

@@ -41,18 +41,18 @@ def test_a_closed_tabs_work_comes_back(open_page, tmp_path):
     page = open_page(shared=False)
     assert not warns_before_leaving(page)
     load(page, photos(left="left"))
-    expect(page.detector("#unsaved")).to_have_text("Not saved yet: your examples.")
+    expect(page.locator("#unsaved")).to_have_text("Not saved yet: your examples.")
     with page.expect_event("dialog") as warning:
         page.close(run_before_unload=True)
     assert warning.value.type == "beforeunload"
 
     page = open_page()
-    expect(page.detector("#message")).to_contain_text("is back")
+    expect(page.locator("#message")).to_contain_text("is back")
     assert counts(page) == USUAL | {"left": 5}
     assert warns_before_leaving(page)
     page.click("#tab-teach")
     download(page, "#download-examples", tmp_path / "examples.zip")
-    expect(page.detector("#unsaved")).to_be_empty()
+    expect(page.locator("#unsaved")).to_be_empty()
     assert not warns_before_leaving(page)
 
 
@@ -62,13 +62,13 @@ def test_stop_keeps_the_model_that_was_live(page, tmp_path):
     page.select_option("#recipe", "convolutional")
     page.click("#train")
     page.click("#stop-training")
-    expect(page.detector("#setback")).to_contain_text("Stopped")
-    expect(page.detector("#outcome")).to_contain_text(outcome)
+    expect(page.locator("#setback")).to_contain_text("Stopped")
+    expect(page.locator("#outcome")).to_contain_text(outcome)
     look(page, "left", "door")
     look(page, "right", "desk")
     model = facepose.load(download(page, "#download-model", tmp_path / "model.npz"))
     assert model.predict(looking("right"))[0].scores["desk"] > 0.9
-    expect(page.detector("#model option").last).to_have_text("taught")
+    expect(page.locator("#model option").last).to_have_text("taught")
 
 
 def test_record_takes_a_name_that_was_only_typed(page):
@@ -76,28 +76,28 @@ def test_record_takes_a_name_that_was_only_typed(page):
     page.click("#tab-teach")
     page.get_by_label("Name of left").fill("door")
     page.get_by_label("Record left").click(delay=150)
-    expect(page.detector("#recorded")).to_have_text("Kept 14 of door.")
+    expect(page.locator("#recorded")).to_have_text("Kept 14 of door.")
 
     page.get_by_label("Name of up").fill("No face")
     page.get_by_label("Record up").click()
-    expect(page.detector("#message")).to_contain_text("no face: is what facepose says")
-    expect(page.detector("#cue")).to_be_hidden()
+    expect(page.locator("#message")).to_contain_text("no face: is what facepose says")
+    expect(page.locator("#cue")).to_be_hidden()
     page.get_by_label("Name of up").press("Escape")
     assert counts(page) == {"door": 14, "straight": 0, "right": 0, "up": 0}
 
 
 def test_a_recording_that_keeps_nothing_says_why(page):
     page.click("#tab-teach")
-    recorded = page.detector("#recorded")
+    recorded = page.locator("#recorded")
     page.get_by_label("Record up").click()
     page.click("#stop-recording")
     expect(recorded).to_have_text("Kept nothing. The recording ended before it captured up.")
     page.get_by_label("Record up").click()
-    expect(page.detector("#cue")).to_contain_text("Waiting for the camera")
+    expect(page.locator("#cue")).to_contain_text("Waiting for the camera")
     look(page, None)
     expect(recorded).to_have_text("Kept nothing. No face was seen while asking for up.")
     page.click("#record-all")
-    expect(page.detector("#cue")).to_be_visible()
+    expect(page.locator("#cue")).to_be_visible()
     page.evaluate("scripted.unplug()")
     expect(recorded).to_contain_text("The camera stopped. Kept nothing.")
 
@@ -106,8 +106,8 @@ def test_copies_are_added_once(page):
     files = photos(left="left", right="right")
     load(page, files)
     load(page, files | photos([7], left="left"), "again.zip")
-    expect(page.detector("#message")).to_contain_text("added 1 example, and left out 10")
-    expect(page.detector("#left-out")).to_contain_text(
+    expect(page.locator("#message")).to_contain_text("added 1 example, and left out 10")
+    expect(page.locator("#left-out")).to_contain_text(
         "left/0.png: is a copy of an example of left"
     )
     assert counts(page) == USUAL | {"left": 6, "right": 5}
@@ -121,7 +121,7 @@ def test_one_list_names_all_that_was_left_out(page):
         "right/wall.png": png(scene(None)),
     }
     load(page, photos(left="left", right="right") | strays)
-    left_out = page.detector("#left-out li")
+    left_out = page.locator("#left-out li")
     expect(left_out).to_contain_text(["left/notes.txt", "left/cut.jpg"])
     assert "Right on 100% of 2" in train(page)
     page.reload()
@@ -129,7 +129,7 @@ def test_one_list_names_all_that_was_left_out(page):
 
     load(page, {"wall/1.png": png(scene(None) // 2)}, "wall.zip")
     page.click("#train")
-    expect(page.detector("#setback")).to_contain_text("No face was found in any example of “wall”")
+    expect(page.locator("#setback")).to_contain_text("No face was found in any example of “wall”")
     assert "--" not in page.inner_text("#teach")
 
 
@@ -142,9 +142,9 @@ def test_a_double_click_removes_one_and_undo_puts_it_back(page):
     load(page, photos([7], right="right"), "more.zip")
     expect(page.get_by_label("Review")).to_have_text(["5 examples", "0 examples", "0 examples"])
     for words in ("the class “left”", "an example of “right”"):
-        expect(page.detector("#removed")).to_contain_text(words)
+        expect(page.locator("#removed")).to_contain_text(words)
         page.click("#undo")
-    expect(page.detector("#removed")).to_be_hidden()
+    expect(page.locator("#removed")).to_be_hidden()
     assert list(counts(page).items()) == list((before | {"right": 6}).items())
 
 
@@ -154,7 +154,7 @@ def test_two_zips_join_the_users_empty_classes(page):
     page.keyboard.press("Enter")
     expect(page.get_by_label("Name of wink")).to_be_visible()
     drop(page, {"a.zip": zipped(photos(door="left")), "b.zip": zipped(photos(Up="up"))})
-    expect(page.detector("#message")).to_contain_text("b.zip: added 5")
+    expect(page.locator("#message")).to_contain_text("b.zip: added 5")
     expect(page.get_by_label("Review 5")).to_have_count(2)
     assert counts(page) == USUAL | {"wink": 0, "door": 5, "up": 5}
 
@@ -181,5 +181,5 @@ def test_a_class_may_be_called_proto(page):
     train(page)
     look(page, "left", "__proto__")
     record(page, "__proto__")
-    expect(page.detector("#outcome")).to_contain_text("The examples have changed since.")
-    expect(page.detector("#scores span")).to_have_text(["__proto__", "constructor"])
+    expect(page.locator("#outcome")).to_contain_text("The examples have changed since.")
+    expect(page.locator("#scores span")).to_have_text(["__proto__", "constructor"])

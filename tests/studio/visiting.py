@@ -57,7 +57,7 @@ def photos(people=range(5), **ways):
 def look(page, direction, answer=None):
     """Turn in front of the scripted camera, and wait until the page has seen it."""
     page.evaluate("address => scripted.show(address)", scene_address(direction))
-    expect(page.detector("#direction")).to_have_text(answer or direction or "no face")
+    expect(page.locator("#direction")).to_have_text(answer or direction or "no face")
 
 
 def as_text(files):
@@ -71,7 +71,7 @@ def drop(page, files):
 def load(page, files, name="mine.zip"):
     page.click("#tab-teach")
     drop(page, {name: zipped(files)})
-    expect(page.detector("#message")).to_contain_text(f"{name}: added")
+    expect(page.locator("#message")).to_contain_text(f"{name}: added")
 
 
 def choose(page, button, path):
@@ -89,11 +89,11 @@ def download(page, button, path):
 
 def record(page, name):
     page.get_by_label(f"Record {name}", exact=True).click()
-    expect(page.detector("#recorded")).to_contain_text(f"of {name}.")
+    expect(page.locator("#recorded")).to_contain_text(f"of {name}.")
 
 
 def train(page, recipe=""):
-    models = page.detector("#model option")
+    models = page.locator("#model option")
     count = models.count()
     page.select_option("#recipe", recipe)
     page.click("#train")
@@ -103,7 +103,7 @@ def train(page, recipe=""):
 
 def counts(page):
     """The number of examples that the page shows for each class."""
-    rows = page.detector("#classes li").evaluate_all(
+    rows = page.locator("#classes li").evaluate_all(
         "rows => rows.map((row) => [row.querySelector('input').value, row.textContent])"
     )
     return {name: int(words.split()[0]) for name, words in rows}
