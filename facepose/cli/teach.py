@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     for output in filter(None, [args.output, args.examples]):
         check_output(output, [args.source])
     with opener(args)(args.source) as frames, screen_if_possible(args, frames) as screen:
-        lesson = Lesson(args.classes, frames.duration, args.mirrored)
+        lesson = Lesson(args.classes, frames.duration, args.mirrored, args.poses is not False)
         examples = _capture(frames, lesson, screen, args.mirrored)
     data = Dataset(frames.name, tuple(examples), lesson.classes)
     if args.examples:

@@ -30,7 +30,8 @@ class Example:
 
     `box` is where the labelled face is, in fractions of the upright picture, if the data says.
     `angles` holds NaN for an angle that is not labelled. An example with angles has their plain
-    direction as its `label`, or "" if the pose lies between two directions.
+    direction as its `label`, or "" if the pose lies between two directions. `take` tells apart
+    the recordings of one class.
     """
 
     name: str
@@ -39,6 +40,7 @@ class Example:
     picture: PictureSource = field(repr=False, compare=False)
     box: Box | None = None
     angles: Pose | None = None
+    take: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +112,11 @@ class Dataset(Drawn):
         """The examples at `indices`, with all the classes of the whole and nothing skipped."""
         return replace(self, examples=tuple(self.examples[i] for i in indices), skipped=())
 
+    def without_empty_classes(self) -> "Dataset":
+        """Saved examples keep the classes that have not been recorded yet."""
+        used = {example.label for example in self.examples}
+        return replace(self, classes=tuple(name for name in self.classes if name in used))
+
     @cached_property
     def angles(self) -> tuple[str, ...]:
         """The names of the labelled angles; empty for a data set of classes."""
@@ -177,7 +184,7 @@ def _with_whole_pose(example: Example) -> Example:
         return example
     pose = Pose(*(math.nan if angle is None else float(angle) for angle in Pose(*example.angles)))
     label = plain_direction(pose)
-    return Example(example.name, label, example.person, example.picture, example.box, pose)
+    return replace(example, label=label, angles=pose)
 
 
 def _class_order(label: str) -> tuple[int, tuple[str, str]]:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from facepose.datasets.archives import Files
 from facepose.datasets.labelling import NeedsOption, Request
 from facepose.datasets.parts import PART_NAMES, part_among, part_named
-from facepose.errors import FaceposeError
 from facepose.labels import class_key, direction_of
 
 Meaning = tuple[str | None, str | None]
@@ -22,7 +21,7 @@ class Folder(NamedTuple):
     part: str | None = None
 
 
-def folders_of(pictures: Files, data: str) -> list[Folder]:
+def folders_of(pictures: Files, request: Request) -> list[Folder]:
     by_folder: dict[str, Files] = defaultdict(dict)
     for path, file in pictures.items():
         by_folder[path.rpartition("/")[0]][path] = file
@@ -30,7 +29,7 @@ def folders_of(pictures: Files, data: str) -> list[Folder]:
     folders, wrappers = _unwrapped(whole)
     if not any(part_among(folder.path) for folder in folders):
         return [folder._replace(part=part_among(wrappers)) for folder in folders]
-    return _unwrapped(_divided(folders, data))[0]
+    return _unwrapped(_divided(folders, request))[0]
 
 
 def class_and_person(folders: list[Folder], request: Request) -> list[Meaning]:
@@ -88,7 +87,7 @@ def _unwrapped(folders: list[Folder]) -> tuple[list[Folder], list[str]]:
     return folders, wrappers
 
 
-def _divided(folders: list[Folder], data: str) -> list[Folder]:
+def _divided(folders: list[Folder], request: Request) -> list[Folder]:
     """Take the parts out of the folders, at whatever depth they lie."""
     divided = [
         Folder(tuple(name for name in names if not part_named(name)), files, part_among(names))
@@ -100,10 +99,12 @@ def _divided(folders: list[Folder], data: str) -> list[Folder]:
         # Beside train/ and test/, a folder that has none of their classes is not a third part.
         is_aside = has_two_parts and known.isdisjoint(map(class_key, folder.path))
         if folder.path and not folder.part and not is_aside:
+            if request.folders:  # Then it is the name of a class or a person after all.
+                return folders
             part = next(name for s in folders for name in s.path if part_named(name))
-            raise FaceposeError(
-                f"{data}: {part} is the name of a part, but {'/'.join(folder.path)} is in none; "
-                f"move it into one ({PART_NAMES}), or rename {part} if it is a class or a person"
+            raise NeedsOption(
+                f"{request.name}: {part} names a part, but {'/'.join(folder.path)} is in none",
+                f"move it into one ({PART_NAMES}), or give --folders class if {part} is no part",
             )
     return [folder if folder.part else folder._replace(path=()) for folder in divided]
 

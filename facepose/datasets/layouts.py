@@ -20,7 +20,7 @@ def labels_itself(pictures: Files, others: Files) -> bool:
 
 
 def read_layout(pictures: Files, others: Files, request: Request) -> Labelling:
-    folders = folders_of(pictures, request.name)
+    folders = folders_of(pictures, request)
     if not request.folders:
         if mats := public.pose_files(pictures, others):
             return _by_pose_files(folders, mats, request)

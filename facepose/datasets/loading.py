@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -80,21 +81,33 @@ def as_dataset(data: Dataset | PathLike, **options: Any) -> Dataset:
     return load_dataset(data, **options)
 
 
-def load_archive(
-    path: PathLike, *, name: str | None = None, target: str | None = None, part: str | None = None
-) -> Dataset:
-    """Read a zip or tar from someone else as classes, touching no other file.
+def archive_readings(path: PathLike, name: str) -> tuple[list[Dataset], bool]:
+    """Each way to read a zip or tar from someone else as classes, and whether only one is meant.
 
-    Messages call it `name`, and suggest no options. It may be deleted as soon as this returns.
+    It touches no other file, and may be deleted as soon as this returns. Messages call it `name`.
     """
-    reader = DataReader(Request(name or Path(path).name, target, part), Unpacker(detached=True))
-    try:
-        found = reader.read_files(reader.unpacker.unpack(os.fspath(path), reader.request.name))
-        if found.target == "angles" and not target:
+    unpacker = Unpacker(detached=True)
+    files = unpacker.unpack(os.fspath(path), name)
+
+    def read(**options: Any) -> Dataset:
+        reader = DataReader(Request(name, **options), unpacker)
+        found = reader.read_files(files)
+        if found.target == "angles":
             found = with_target(found, replace(reader.request, target="direction"))
         return _gathered(found, reader)
+
+    try:
+        readings, problem = [read()], ""
     except NeedsOption as error:
-        raise FaceposeError(error.problem) from None
+        readings, problem = [], error.problem
+    for options in ({"folders": "class"}, {"folders": "person/class"}, {"target": "direction"}):
+        with suppress(FaceposeError):
+            other = read(**options)
+            if len(other.classes) > 1 and all(other.classes != one.classes for one in readings):
+                readings.append(other)
+    if not readings:
+        raise FaceposeError(problem)
+    return readings, len(readings) == 1 and not problem
 
 
 def _gathered(found: Labelling, reader: DataReader) -> Dataset:

@@ -22,6 +22,7 @@ from facepose.results import Box, Pose
 
 INDEX = "facepose-dataset.json"
 FORMAT = 2
+SAVED = "its saved index"  # what such a data set is `labelled_by`
 
 
 def save_dataset(dataset: Dataset, path: PathLike) -> None:
@@ -71,7 +72,7 @@ def read_index(file: File, place: Location) -> Labelling:
             entries.append(Entry(_example(row, picture) if picture else missing))
         target = index.get("target") if index.get("target") in TARGETS else None
         flags = bool(index.get("pitch_first")), bool(index["synthetic"])
-        return Labelling(entries, "its saved index", target, *flags, tuple(classes))
+        return Labelling(entries, SAVED, target, *flags, tuple(classes))
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise FaceposeError(f"{file}: is damaged: {cause!s:.200}") from error
@@ -79,6 +80,8 @@ def read_index(file: File, place: Location) -> Labelling:
 
 def _labels(example: Example) -> dict[str, Any]:
     row: dict[str, Any] = {"label": example.label, "person": example.person}
+    if example.take:
+        row["take"] = example.take
     if example.box:
         row["box"] = [float(value) for value in example.box]
     if example.angles:
@@ -93,7 +96,13 @@ def _example(row: dict[str, Any], picture: File) -> Example:
     angles = [math.nan if angle is None else _finite(angle) for angle in row.get("angles") or ()]
     person = _text(row["person"]) if row["person"] else None
     return Example(
-        str(picture), row["label"], person, picture, box, Pose(*angles) if angles else None
+        str(picture),
+        row["label"],
+        person,
+        picture,
+        box,
+        Pose(*angles) if angles else None,
+        int(row.get("take", 0)),
     )
 
 

@@ -32,11 +32,12 @@ def folds_by_person(dataset: Dataset, count: int, seed: int) -> list[tuple[Datas
 
 
 def last_stretch(dataset: Dataset, share: float) -> tuple[Dataset, Dataset]:
-    """Set aside the last `share` of each class's examples, rounded down: (rest, held)."""
-    held: list[int] = []
-    for members in map(sorted, _by_class(dataset, 0)):
-        held += members[len(members) - int(share * len(members)) :]
-    return _split(dataset, held)
+    """Set aside the last `share` of each take of each class, rounded down: (rest, held)."""
+    takes = defaultdict(list)
+    for index, example in enumerate(dataset.examples):
+        takes[example.label, example.take].append(index)
+    ends = (members[len(members) - int(share * len(members)) :] for members in takes.values())
+    return _split(dataset, (index for end in ends for index in end))
 
 
 def _by_person(dataset: Dataset, seed: int) -> list[list[int]]:

@@ -25,6 +25,19 @@ def hidden_units(model: Model, face: Face) -> Array:
     return outputs[max(len(outputs) - 2, 0)].ravel()
 
 
+def unit_parts(model: Model, face: Face) -> Array:
+    """How much each unit of the last hidden layer adds to this answer, beyond what it adds to all.
+
+    A model of angles has no output for a class, so there it is how strongly the unit fires.
+    """
+    hidden, onward = hidden_units(model, face), model.network.parameters[-1][0]
+    if model.head.boundaries or len(model.network.layers) < 2 or len(onward) != len(hidden):
+        return hidden
+    return np.asarray(
+        hidden * (onward[:, model.classes.index(face.direction)] - onward.mean(axis=1))
+    )
+
+
 def lead(model: Model, windows: Pixels, answer: int) -> Array:
     """How far class number `answer` stands ahead of its best rival, in each window.
 

@@ -122,8 +122,17 @@ class Model(Drawn):
         """A copy that refuses no kind of picture."""
         return replace(self, provenance=replace(self.provenance, cmu_only=False))
 
+    @property
+    def epoch(self) -> int:
+        """The epoch whose weights it has: the last of the best, if it was validated."""
+        if not self.history:
+            return max(self.snapshots, default=0)
+        return min(reversed(self.history), key=lambda epoch: epoch.validation_error or 0).number
+
     def at_epoch(self, epoch: int) -> "Model":
-        """The model as it was after an `epoch` of which it has a snapshot."""
+        """The model as it was after an `epoch` of which it has a snapshot, or after its own."""
+        if epoch not in self.snapshots and epoch == self.epoch:
+            return self
         if epoch not in self.snapshots:
             kept = ", ".join(map(str, self.snapshots)) or "none"
             raise FaceposeError(f"{self.name}: has no snapshot of epoch {epoch}; it has {kept}")

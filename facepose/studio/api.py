@@ -16,7 +16,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from facepose.datasets import load_archive, save_dataset
+from facepose.datasets import Dataset, archive_readings, save_dataset
 from facepose.datasets.archives import Member
 from facepose.errors import FaceposeError
 from facepose.formats.model_file import MAX_BYTES
@@ -24,7 +24,7 @@ from facepose.imaging.reading import Stored, read_picture
 from facepose.inference.loading import load
 from facepose.inference.model import Model, UnsuitedError
 from facepose.studio import readings, units
-from facepose.studio.examples import identify_all
+from facepose.studio.examples import inspected
 from facepose.studio.session import Session
 from facepose.viz.files import encoded
 from facepose.viz.overlay import resized
@@ -139,7 +139,8 @@ async def download_examples(request: Request) -> Response:
     session = _session(request)
     revision, data = session.examples.revision, session.examples.dataset(with_empty_classes=True)
     response = await _download(partial(save_dataset, data), "examples.zip")
-    session.saved_revision = revision
+    if revision != session.saved_revision:
+        session.downloads["examples.zip"] = revision
     session.changed.set()
     return response
 
@@ -147,17 +148,47 @@ async def download_examples(request: Request) -> Response:
 async def upload_examples(request: Request) -> Response:
     session = _session(request)
     async with _upload(request, "archive") as path:
-        data = await run_in_threadpool(partial(load_archive, path, name=_name(request)))
-    fingerprints = await run_in_threadpool(identify_all, data)
-    added = session.examples.add_dataset(data, fingerprints)
+        ways, is_plain = await run_in_threadpool(archive_readings, path, _name(request))
+    if is_plain:
+        return await _add(session, ways[0])
+    session.unclear.append(ways)
     session.changed.set()
-    return JSONResponse({"added": added, "left_out": len(data) + len(data.skipped) - added})
+    return JSONResponse({})
+
+
+async def choose_reading(request: Request) -> Response:
+    """Of the first archive that waits. With no `number` it is left out."""
+    session, number = _session(request), request.query_params.get("number")
+    ways = session.unclear.pop(0)
+    session.changed.set()
+    return await _add(session, ways[int(number)]) if number else JSONResponse({})
+
+
+async def _add(session: Session, data: Dataset) -> Response:
+    added = session.examples.add_dataset(await run_in_threadpool(inspected, data))
+    session.changed.set()
+    return JSONResponse(added._asdict())
+
+
+async def keep_picture(request: Request) -> Response:
+    session = _session(request)
+    session.picture = _name(request), await _body(request, "picture")
+    session.changed.set()
+    return JSONResponse({})
+
+
+async def kept_picture(request: Request) -> Response:
+    if not (picture := _session(request).picture):
+        raise HTTPException(404)
+    return Response(picture[1], media_type="application/octet-stream")
 
 
 async def download_model(request: Request) -> Response:
-    session, number = _session(request), _number(request)
-    response = await _download(session.models[number].original.save, "model.npz")
-    session.models[number] = replace(session.models[number], unsaved=False)
+    session = _session(request)
+    entry = session.models[_number(request)]
+    response = await _download(entry.original.save, "model.npz")
+    if entry.unsaved:
+        session.downloads[entry.file] = entry.original
     session.changed.set()
     return response
 
@@ -187,6 +218,9 @@ ROUTES = [
     Route("/examples/{number:int}", thumbnail),
     Route("/examples", download_examples),
     Route("/examples", upload_examples, methods=["POST"]),
+    Route("/reading", choose_reading, methods=["POST"]),
+    Route("/picture", kept_picture),
+    Route("/picture", keep_picture, methods=["POST"]),
     Route("/model", download_model),
     Route("/model", upload_model, methods=["POST"]),
 ]

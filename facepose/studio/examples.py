@@ -4,19 +4,23 @@ from collections import deque
 from collections.abc import Iterable
 from copy import copy
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 from facepose.datasets import Dataset, Example, Skipped, class_key
+from facepose.datasets.saving import SAVED
 from facepose.errors import FaceposeError
+from facepose.imaging.preparation import Preparation
 from facepose.imaging.reading import read_picture
 from facepose.inference.fingerprints import fingerprint
-from facepose.parallel import in_order
+from facepose.inference.framed import Framed, frame_dataset
+from facepose.inference.framing import SHORTER_SIDE, Framer
+from facepose.inference.loading import shipped_detector
 from facepose.training.lesson import USUAL_CLASSES, class_names, is_reserved
 
 MAX_EXAMPLES, MAX_CLASSES = 50_000, 100
 _MOST_UNDONE = 100
-_SMALL = 120  # pixels; a picture read at this size is enough to know it again
+NO_FACE = "no face found, so only the recipe textbook can use it"
 _numbers = count(1)  # Nothing else ever gets the number of a class, an example or a revision.
 
 
@@ -24,6 +28,15 @@ class Kept(NamedTuple):
     group: int  # the number of its class, whose name may change
     example: Example
     fingerprint: int
+
+
+class Added(NamedTuple):
+    """Counts of an archive's files. Only a recipe that takes pictures whole uses the `faceless`."""
+
+    added: int
+    faceless: int
+    copies: int
+    left_out: int
 
 
 class Removal(NamedTuple):
@@ -36,11 +49,12 @@ class Removal(NamedTuple):
 
 def identify(example: Example) -> int:
     """A number that is the same for copies of its picture."""
-    return fingerprint(example, read_picture(example.picture, shorter_side=_SMALL))
+    return fingerprint(example, read_picture(example.picture, shorter_side=SHORTER_SIDE))
 
 
-def identify_all(data: Dataset) -> list[int | FaceposeError]:
-    return list(in_order(identify, data.examples))
+def inspected(data: Dataset) -> Framed:
+    """Its pictures read, and searched for a face."""
+    return frame_dataset(data, Framer(Preparation("face"), shipped_detector()))
 
 
 class Examples:
@@ -49,7 +63,7 @@ class Examples:
     def __init__(self) -> None:
         self.names = {next(_numbers): name for name in USUAL_CLASSES}
         self.kept: dict[int, Kept] = {}
-        self.left_out: dict[Skipped, None] = {}  # by the archives, in order and once each
+        self.left_out: dict[str, str] = {}  # why, by the name of each file
         self.removals: deque[Removal] = deque(maxlen=_MOST_UNDONE)
         self.revision = next(_numbers)
         self._synthetic = False
@@ -67,25 +81,44 @@ class Examples:
         self._synthetic = False
         self._keep({next(_numbers): Kept(group, example, identify(example))})
 
-    def add_dataset(self, data: Dataset, fingerprints: list[int | FaceposeError]) -> int:
-        """Add each picture that can be read and is not here yet, and say how many that was."""
-        labels = {item.fingerprint: self.names[item.group] for item in self.kept.values()}
-        fresh, left_out = [], list(data.skipped)
-        for example, mark in zip(data.examples, fingerprints, strict=True):
-            if isinstance(mark, FaceposeError):
-                left_out.append(Skipped(example.name, str(mark).removeprefix(f"{example.name}: ")))
-            elif mark in labels:
-                left_out.append(Skipped(example.name, f"is a copy of an example of {labels[mark]}"))
-            else:
-                labels[mark] = example.label
-                fresh.append((example, mark))
+    def new_take(self) -> int:
+        return 1 + max((item.example.take for item in self.kept.values()), default=0)
+
+    def add_dataset(self, framed: Framed) -> Added:
+        """Add each picture that can be read and is not here yet."""
+        data, known, fresh = framed.dataset, self._fingerprints(), []
+        for shown in framed.shown:
+            if shown.fingerprint not in known:
+                known.add(shown.fingerprint)
+                fresh.append(shown)
         self.check_room(len(fresh))
-        groups = self._join_classes(data.classes)
-        self.left_out |= dict.fromkeys(left_out)
+        is_untouched = not self.kept and tuple(self.names.values()) == USUAL_CLASSES
+        if is_untouched and data.labelled_by == SAVED:  # Its classes are all that were wanted.
+            self.names = {}
+        groups, take = self._join_classes(data.classes), self.new_take()
+        for shown in fresh:
+            self.left_out.pop(shown.example.name, None)
+        lost = (*data.skipped, *framed.unreadable)
+        faceless = [Skipped(s.example.name, NO_FACE) for s in fresh if not s.detection]
+        self.left_out |= {skip.name: skip.reason for skip in (*lost, *faceless)}
         if fresh:
             self._synthetic = data.synthetic and (self._synthetic or not self.kept)
-            self._keep({next(_numbers): Kept(groups[e.label], e, mark) for e, mark in fresh})
-        return len(fresh)
+            examples = (
+                (replace(s.example, take=take + s.example.take), s.fingerprint) for s in fresh
+            )
+            self._keep({next(_numbers): Kept(groups[e.label], e, mark) for e, mark in examples})
+        return Added(
+            len(fresh) - len(faceless), len(faceless), len(framed.shown) - len(fresh), len(lost)
+        )
+
+    def clear_left_out(self) -> None:
+        self.left_out = {}
+
+    def note_use(self, framed: Framed) -> None:
+        """After a run: the list names what that could not use, and nothing that it did."""
+        for shown in framed.usable:
+            self.left_out.pop(shown.example.name, None)
+        self.left_out |= {s.example.name: NO_FACE for s in framed.shown if not s.detection}
 
     def add_class(self, name: str) -> None:
         self._set_classes([*self.names.items(), (next(_numbers), name)])
@@ -108,16 +141,18 @@ class Examples:
             self._remove(f"an example of “{self.names[item.group]}”", item.group, [number])
 
     def undo(self) -> None:
-        """Put back what was last removed. Whatever has been added since stays."""
+        """Put back what was last removed, unless it is here again. It joins no other class."""
         if not self.removals:
             return
-        _, group, name, place, kept = self.removals[-1]
+        _, group, name, place, removed = self.removals[-1]
+        known = self._fingerprints()
+        kept = {n: item for n, item in removed.items() if item.fingerprint not in known}
         self.check_room(len(kept))
-        group = group if group in self.names else self._number_of(name) or group
-        if group not in self.names:
-            classes = list(self.names.items())
-            self._set_classes([*classes[:place], (group, name), *classes[place:]])
-        self._keep({number: item._replace(group=group) for number, item in kept.items()})
+        if group not in self.names and (kept or not (removed or self._number_of(name))):
+            names = chain([name], (f"{name[:50]} ({number})" for number in count(2)))
+            free, classes = next(n for n in names if not self._number_of(n)), [*self.names.items()]
+            self._set_classes([*classes[:place], (group, free), *classes[place:]])
+        self._keep(kept)
         self.kept = dict(sorted(self.kept.items()))
         self.removals.pop()
 
@@ -133,6 +168,9 @@ class Examples:
         for number, item in self.kept.items():
             members[item.group].append(number)
         return [{"number": n, "name": self.names[n], "examples": own} for n, own in members.items()]
+
+    def _fingerprints(self) -> set[int]:
+        return {item.fingerprint for item in self.kept.values()}
 
     def _members(self, group: int) -> list[int]:
         return [number for number, item in self.kept.items() if item.group == group]

@@ -1,6 +1,8 @@
 """The models that one tab can choose from."""
 
+import re
 from dataclasses import dataclass, replace
+from itertools import chain, count
 from typing import Any
 
 from facepose.inference.model import Model
@@ -15,16 +17,27 @@ class ModelEntry:
     original: Model
     unsaved: bool = False
     anyway: bool = False
+    can_go: bool = False  # It was trained or opened in this tab.
 
     @property
     def model(self) -> Model:
         return self.original.anyway() if self.anyway else self.original
 
+    @property
+    def file(self) -> str:
+        """The name that it is downloaded under."""
+        stem = re.sub(r"\.(npz|net)\b", "", self.original.name, flags=re.IGNORECASE)
+        return re.sub(r"\W+", "-", stem).strip("-") + ".npz"
+
     def as_json(self) -> dict[str, Any]:
         model = self.original
-        saved = _saved_epoch(model)
+        saved = model.epoch
         return {
             "name": model.name,
+            "file": self.file,
+            "unsaved": self.unsaved,
+            "can_go": self.can_go,
+            "whose": model.provenance.whose,
             "classes": model.classes,
             "gives_angles": bool(model.head.boundaries),
             "cmu_only": model.provenance.cmu_only,
@@ -36,12 +49,6 @@ class ModelEntry:
 
 
 def named_apart(model: Model, others: list[ModelEntry]) -> Model:
-    same = sum(other.original.name.split(" #")[0] == model.name for other in others)
-    return replace(model, name=f"{model.name} #{same + 1}") if same else model
-
-
-def _saved_epoch(model: Model) -> int:
-    """The epoch whose weights the model has: the last of the best, if it was validated."""
-    if not model.history:
-        return max(model.snapshots, default=0)
-    return min(reversed(model.history), key=lambda epoch: epoch.validation_error or 0).number
+    taken = {other.original.name for other in others}
+    names = chain([model.name], (f"{model.name} #{number}" for number in count(2)))
+    return replace(model, name=next(name for name in names if name not in taken))

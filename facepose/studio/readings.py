@@ -5,12 +5,12 @@ from typing import Any
 
 from PIL import Image
 
-from facepose.evaluation.evidence import hidden_units, network_input
+from facepose.evaluation.evidence import network_input, unit_parts
 from facepose.imaging.reading import Pixels, Stored, read_picture
 from facepose.inference.framing import SHORTER_SIDE
 from facepose.inference.model import Model
 from facepose.results import NO_FACE, Face
-from facepose.viz.explanation import NoFaceError, evidence_map, explain, lamp_levels, stretched
+from facepose.viz.explanation import NoFaceError, evidence_map, explain, stretched
 from facepose.viz.files import data_url
 from facepose.viz.overlay import annotated, lean, nose
 
@@ -28,12 +28,13 @@ def reading(model: Model, face: Face | None) -> Json:
     """What the network saw and said. Users' names are never keys: some mean more to JavaScript."""
     if face is None:
         return {"face": None}
+    parts = unit_parts(model, face)[:MOST_LAMPS].clip(0).astype(float)
     return {
         "face": face.as_json() | {"scores": list(face.scores.items())},
         "nose": nose(face, mirrored=True),
         "lean": lean(face, mirrored=True),
         "input": tiles(stretched(network_input(model, face))[None]),
-        "hidden": lamp_levels(hidden_units(model, face)[:MOST_LAMPS]).round(2).tolist(),
+        "hidden": (parts / (parts.max() or 1)).round(2).tolist(),
     }
 
 

@@ -1,5 +1,6 @@
 """A lesson in progress, whose examples go to a tab's classes."""
 
+from dataclasses import replace
 from typing import Any
 
 from facepose.imaging.reading import Pixels
@@ -9,11 +10,11 @@ from facepose.training.lesson import Lesson
 
 
 class Recording:
-    def __init__(self, examples: Examples, classes: list[int]) -> None:
+    def __init__(self, examples: Examples, classes: list[int], poses: bool) -> None:
         examples.check_room(1)
-        self._examples = examples
+        self._examples, self._take = examples, examples.new_take()
         self._groups = {examples.names[number]: number for number in classes}
-        self._lesson = Lesson(list(self._groups))
+        self._lesson = Lesson(list(self._groups), poses=poses)
         self._finder = Tracker()  # The live model may not look for a face at all.
 
     def see(self, pixels: Pixels, time: float) -> dict[str, Any] | None:
@@ -22,7 +23,7 @@ class Recording:
             return None
         face = self._finder.update(pixels, time).face
         if example := self._lesson.capture(pixels, face.box if face else None, time):
-            self._examples.add_frame(self._groups[cue.label], example)
+            self._examples.add_frame(self._groups[cue.label], replace(example, take=self._take))
         words = "No face in view" if cue.capturing and not face else cue.words
         return {"words": words, "capturing": bool(cue.capturing and face)}
 

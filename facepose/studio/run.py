@@ -8,13 +8,14 @@ from threading import Event, Thread
 from time import monotonic
 from typing import Any
 
-from facepose.datasets import Dataset, Skipped
+from facepose.datasets import Dataset
 from facepose.errors import FaceposeError
 from facepose.evaluation.scoring import Evaluation
 from facepose.inference.framed import Framed
 from facepose.inference.model import Model
 from facepose.studio import units
 from facepose.training.fitting import Progress, fit
+from facepose.training.recipes import RECIPES
 from facepose.training.teaching import prepare
 from facepose.training.trial import trial_score
 
@@ -28,29 +29,32 @@ class Run:
     `model`, or a `problem`.
     """
 
-    def __init__(self, data: Dataset, recipe: str | None, report: Callable[["Run"], None]) -> None:
+    def __init__(
+        self, data: Dataset, recipe: str, poses: bool, report: Callable[["Run"], None]
+    ) -> None:
         self.status: dict[str, Any] = {"words": "Reading the pictures…"}
-        self.left_out: tuple[Skipped, ...] = ()
+        self.framed: Framed | None = None
         self.model: Model | None = None
         self.problem = "Training failed. The terminal says why."
         self.stop, self.ended = Event(), False
         self._report = partial(asyncio.get_running_loop().call_soon_threadsafe, report, self)
         self._errors: list[float] = []
         self._drawn = 0.0
-        Thread(target=self._work, args=[data, recipe], daemon=True).start()
+        Thread(target=self._work, args=[data, recipe, poses], daemon=True).start()
 
-    def _work(self, data: Dataset, recipe: str | None) -> None:
+    def _work(self, data: Dataset, recipe: str, poses: bool) -> None:
         try:
-            self.model = self._train(data, recipe)
+            self.model = self._train(data, recipe, poses)
         except FaceposeError as error:
             self.problem = str(error)
         finally:
             self.ended = True
             self._show()
 
-    def _train(self, data: Dataset, recipe: str | None) -> Model | None:
-        framed, plan = prepare(data, recipe)
-        self.left_out = framed.left_out
+    def _train(self, data: Dataset, recipe: str, poses: bool) -> Model | None:
+        named = recipe if recipe in RECIPES else None
+        framed, plan = prepare(data, named, None if named else poses, borrow=recipe == "webcam")
+        self.framed = framed
         _check_faces(framed)
         watch, count = partial(self._watch, framed), len(framed.usable)
         self._begin("Step 1 of 2: training on most of the examples, to score the rest…")
@@ -96,11 +100,11 @@ def _check_faces(framed: Framed) -> None:
 def _score_words(scored: Evaluation | None) -> str:
     if not scored:
         return "There were too few different examples to keep any back for a score."
-    commonest = max(count for _, count in scored.tally(lambda answer: answer.truth).values())
     people = "drawn (synthetic) heads" if scored.synthetic else "people"
-    who = f"They show {people} who were not in the trial." if scored.people_seen is False else ""
+    which = "the last fifth of every recording or folder, so expect less on other people"
+    if scored.people_seen is False:
+        which = f"all those of {len(scored.by_person)} of the {people}, whom it had not seen"
     return (
-        f"Right on {scored.accuracy:.0%} of {scored.count} examples that were kept back from a "
-        f"trial run; always giving one answer would get {commonest / scored.count:.0%}. "
-        f"{who or 'Expect less on other people and in other light.'}"
+        f"Right on {scored.accuracy:.0%} of {scored.count} examples; one answer for all would get "
+        f"{scored.baseline:.0%}. They were kept back from a trial run: {which}."
     )

@@ -6,7 +6,7 @@ from copy import copy
 from dataclasses import replace
 from typing import Any
 
-from facepose.datasets import Skipped
+from facepose.datasets import Dataset
 from facepose.errors import FaceposeError
 from facepose.evaluation.samples import Sample
 from facepose.imaging.reading import Pixels
@@ -17,6 +17,8 @@ from facepose.studio.recording import Recording
 from facepose.studio.run import Run
 from facepose.studio.units import own_sample
 from facepose.studio.viewer import Viewer
+from facepose.training.planning import are_directions
+from facepose.training.recipes import RECIPES
 
 
 class Session:
@@ -33,14 +35,19 @@ class Session:
         self._run_revision = self._trained_revision = 0
         self._trained: dict[str, Any] | None = None  # the last run that gave a model
         self._setback = ""  # why a later one gave none
-        self._unused: tuple[Skipped, ...] = ()
+        self.unclear: list[
+            list[Dataset]
+        ] = []  # the ways to read each archive that waits for a choice
+        self.picture: tuple[str, bytes] | None = None  # the last that was tried, for after a reload
+        self.downloads: dict[str, Model | int] = {}  # by file: a model, or the examples' revision
         self._sample: tuple[object, Sample] | None = None
 
     def commands(self) -> dict[str, Callable[..., None]]:
         """What the page may call, by name."""
         examples, viewer = self.examples, self.viewer
         methods: list[Callable[..., None]] = [
-            *(self.choose_model, self.try_anyway, self.set_hold),
+            *(self.choose_model, self.discard_model, self.try_anyway, self.set_hold),
+            *(self.settle_downloads, examples.clear_left_out),
             *(viewer.calibrate, viewer.stop_waiting, viewer.reset_calibration),
             *(self.start_lesson, self.stop_lesson, self.start_training, self.stop_training),
             *(examples.add_class, examples.rename_class, self.remove_class),
@@ -50,7 +57,6 @@ class Session:
 
     def as_json(self) -> dict[str, Any]:
         examples = self.examples
-        left_out = (*examples.left_out, *self._unused)
         return {
             "models": [one.original.name for one in self.models],
             "model": self.models[self.chosen].as_json() | {"number": self.chosen},
@@ -58,7 +64,13 @@ class Session:
             "calibration": self.viewer.status,
             "classes": examples.as_json(),
             "removed": examples.removals[-1].words if examples.removals else None,
-            "left_out": [f"{skip.name}: {skip.reason}" for skip in left_out],
+            "left_out": [f"{name}: {why}" for name, why in examples.left_out.items()],
+            "readings": [
+                {"file": d.name, "classes": d.classes, "count": len(d)}
+                for d in (*self.unclear, [])[0]
+            ],
+            "downloads": list(self.downloads),
+            "kept_picture": self.picture and self.picture[0],
             "recording": bool(self._recording),
             "recorded": self._recorded,
             "training": self._run and self._run.status,
@@ -72,10 +84,18 @@ class Session:
     def holds_work(self) -> bool:
         return bool(self.examples.kept or self._unsaved())
 
+    def as_closed_tab(self) -> dict[str, Any]:
+        examples = self.examples
+        classes = ", ".join(examples.dataset().classes)
+        work = [f"{len(examples.kept):,} examples of {classes:.80}"] if examples.kept else []
+        work += [one.original.name for one in self.models if one.unsaved]
+        return {"work": "; ".join(work), "unsaved": bool(self._unsaved())}
+
     def twin(self) -> "Session":
         """For a duplicated tab: the same content, and from now on its own."""
         twin, viewer = copy(self), self.viewer
         twin.models, twin.examples = list(self.models), self.examples.twin()
+        twin.unclear, twin.downloads = list(self.unclear), dict(self.downloads)
         twin.viewer = Viewer(viewer.model, viewer.tracker.hold, viewer.calibration)
         twin.changed, twin._recording, twin._run = Event(), None, None
         return twin
@@ -98,12 +118,29 @@ class Session:
 
     def add_model(self, model: Model, unsaved: bool = False) -> None:
         """It goes live at once."""
-        self.models.append(ModelEntry(named_apart(model, self.models), unsaved))
+        self.models.append(ModelEntry(named_apart(model, self.models), unsaved, can_go=True))
         self.choose_model(len(self.models) - 1)
 
     def choose_model(self, number: int) -> None:
         self.viewer.use(self.models[number].model)
         self.chosen = number
+
+    def discard_model(self, number: int) -> None:
+        if self.models[number].can_go:
+            gone = self.models.pop(number).original.name
+            self._trained = (
+                None if self._trained and self._trained["name"] == gone else self._trained
+            )
+            self.choose_model(0)
+
+    def settle_downloads(self, arrived: bool) -> None:
+        """A page is never told whether the browser kept a download, so the user says."""
+        for saved in self.downloads.values() if arrived else ():
+            self.saved_revision = saved if isinstance(saved, int) else self.saved_revision
+            self.models = [
+                replace(m, unsaved=m.unsaved and m.original is not saved) for m in self.models
+            ]
+        self.downloads = {}
 
     def try_anyway(self, number: int) -> None:
         self.models[number] = replace(self.models[number], anyway=True)
@@ -116,21 +153,23 @@ class Session:
         self.stop_lesson()
         self.examples.remove_class(number)
 
-    def start_lesson(self, classes: list[int]) -> None:
-        self._recording, self._recorded = Recording(self.examples, classes), ""
+    def start_lesson(self, classes: list[int], poses: bool = True) -> None:
+        self._recording, self._recorded = Recording(self.examples, classes, poses), ""
 
     def stop_lesson(self, cause: str = "") -> None:
         if self._recording:
             self._recorded = f"{cause} {self._recording.report()}".strip()
             self._recording = None
 
-    def start_training(self, recipe: str | None) -> None:
+    def start_training(self, recipe: str, poses: bool | None) -> None:
         if self._run:
             return
         data = self.examples.dataset()
         if len(data.classes) < 2:
             raise FaceposeError("Record some examples first, of two classes or more.")
-        self._run, self._setback = Run(data, recipe or None, self._hear), ""
+        if poses is None and not (are_directions(data) or recipe in RECIPES):
+            raise FaceposeError("First say what tells the classes apart.")
+        self._run, self._setback = Run(data, recipe, poses is not False, self._hear), ""
         self._run_revision = self.examples.revision
 
     def stop_training(self) -> None:
@@ -144,7 +183,9 @@ class Session:
         self.changed.set()
         if not run.ended:
             return
-        self._run, self._unused = None, run.left_out
+        self._run = None
+        if run.framed:
+            self.examples.note_use(run.framed)
         if not run.model:
             self._setback = run.problem
             return

@@ -45,7 +45,7 @@ async def exchange(socket: WebSocket) -> None:
     sender = asyncio.create_task(send_changes())
     try:
         with suppress(WebSocketDisconnect):
-            await send(session=key, origin=origin)
+            await send(session=key, origin=origin, closed=_closed_tabs(socket))
             async for message in socket.iter_bytes():
                 await send(answer=session.see(*_frame(message)))
     except (KeyError, ValueError, TypeError, struct.error, cv2.error):
@@ -65,16 +65,25 @@ def _frame(message: bytes) -> tuple[Pixels, float]:
     return np.asarray(cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB)), time
 
 
+def _closed_tabs(socket: WebSocket) -> list[dict[str, Any]]:
+    """Those that hold work, unsaved first. A browser is told only of those whose keys it knows."""
+    keys = dict.fromkeys(socket.query_params.getlist("earlier"))
+    known = ((key, socket.app.state.sessions.get(key)) for key in keys)
+    tabs = [
+        {"key": k} | s.as_closed_tab() for k, s in known if s and s.holds_work and not s.connected
+    ]
+    return sorted(tabs, key=lambda tab: not tab["unsaved"])
+
+
 def _session_for(socket: WebSocket) -> tuple[str, Session, str]:
     """A reloaded tab gets its own session back, and a duplicated one a copy. A new one takes over
-    the work of a closed tab, but only of one whose key its browser knows."""
+    the work of a closed tab."""
     sessions: dict[str, Session] = socket.app.state.sessions
     key = socket.query_params.get("session", "")
     if (own := sessions.get(key)) and not own.connected:
         return key, own, "same"
-    for key in () if own else socket.query_params.getlist("earlier"):
-        if (earlier := sessions.get(key)) and earlier.holds_work and not earlier.connected:
-            return key, earlier, "closed tab"
+    for earlier in [] if own else _closed_tabs(socket):
+        return earlier["key"], sessions[earlier["key"]], "closed tab"
     key = secrets.token_urlsafe(16)
     sessions[key] = own.twin() if own else Session(socket.app.state.models)
     return key, sessions[key], "same" if own else "new"

@@ -29,7 +29,12 @@ def hidden_layers(model: Model) -> list[Json]:
     network = model.network
     first = first_weighted(network)
     return [
-        {"number": n, "units": network.shapes[n + 1][-1], "on_pixels": n == first}
+        {
+            "number": n,
+            "units": network.shapes[n + 1][-1],
+            "on_pixels": n == first,
+            "as_faces": n == first and has_pixel_weights(network),
+        }
         for n in range(first, len(network.layers) - 1)
     ]
 
@@ -43,10 +48,13 @@ def own_sample(model: Model, data: Dataset) -> Sample:
 
 
 def layer(saved: Model, model: Model, number: int, sample: Sample | None) -> Json:
-    """A hidden layer of `model`, which is `saved` at some epoch. The units keep `saved`'s order."""
+    """A hidden layer of `model`, which is `saved` at some epoch.
+
+    As on a sheet of weights, the units keep `saved`'s order and labels.
+    """
     sample = sample or sample_for(model)
-    told, drawn = roles(model, number, sample), portraits(model, number, sample)
-    order = (told if model is saved else roles(saved, number, sample)).order[:MOST_LAMPS]
+    told, drawn = roles(saved, number, sample), portraits(model, number, sample)
+    order = told.order[:MOST_LAMPS]
     best = drawn.ranking[order, :_MOST_LISTED]
     used, places = np.unique(best, return_inverse=True)
     on_pixels = number == first_weighted(model.network)
@@ -63,7 +71,7 @@ def layer(saved: Model, model: Model, number: int, sample: Sample | None) -> Jso
         ],
         "windows": tiles(sample.windows[used]),
         "portraits": _portraits(drawn.images[order], sample),
-        "weights": _weights(saved, model, order) if on_pixels else None,
+        "weights": _weights(model, order) if on_pixels else None,
     }
 
 
@@ -76,16 +84,17 @@ def lamps(model: Model) -> Json | None:
         return None
     told = roles(model)
     units = [{"number": unit, "speaks_for": told.classes[unit]} for unit in told.order]
-    return {"units": units} | _weights(model, model, told.order)
+    return {"units": units} | _weights(model, told.order)
 
 
 def forming(model: Model, framed: Framed) -> Json:
     """The pictures to watch during training."""
     if has_pixel_weights(model.network):
-        return _weights(model, model, slice(None))
+        return _weights(model, slice(None))
     windows = framed.windows[:: len(framed.windows) // _MOST_WHILE_TRAINING + 1]
     sample = Sample.of(windows, "your examples")
-    return _portraits(portraits(model, sample=sample).images, sample)
+    drawn = _portraits(portraits(model, sample=sample).images, sample)
+    return drawn | {"how": f"{model.provenance.whose} {drawn['how']}".strip()}
 
 
 def _portraits(images: Pixels, sample: Sample) -> Json:
@@ -93,9 +102,9 @@ def _portraits(images: Pixels, sample: Sample) -> Json:
     return {"how": how, "tiles": tiles(images)}
 
 
-def _weights(saved: Model, model: Model, order: list[int] | slice) -> Json:
+def _weights(model: Model, order: list[int] | slice) -> Json:
     network = model.network
-    shades = Scale.fitting(unit_images(saved.network)).shades(unit_images(network))
+    shades = Scale.fitting(unit_images(network)).shades(unit_images(network))
     what = "weight from each pixel"
     if is_filters(network, first_weighted(network)):
         what = "filter: the weights that it slides over the input"

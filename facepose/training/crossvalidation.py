@@ -30,7 +30,7 @@ def crossvalidate(
 
     A picture in which no face is found counts as wrong.
     """
-    data = as_dataset(data)
+    data = as_dataset(data).without_empty_classes()
     plan = make_plan(data, recipe, start, poses, **changes)
     splits = folds_by_person(data, folds, seed)
     if planned:

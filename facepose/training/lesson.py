@@ -26,12 +26,14 @@ class Cue(NamedTuple):
     label: str
     capturing: bool
     remaining: float  # seconds
+    poses: bool = True
 
     @property
     def words(self) -> str:
         pose = f"look {self.label}" if self.label in DIRECTIONS else self.label
         if self.capturing:
-            return f"{pose[0].upper()}{pose[1:]}, and move a little"
+            how = "move a little" if self.poses else "turn your head slowly all ways"
+            return f"{pose[0].upper()}{pose[1:]}, and {how}"
         return f"Get ready: {pose} in {math.ceil(self.remaining)}"
 
 
@@ -42,8 +44,13 @@ class Lesson:
     """
 
     def __init__(
-        self, classes: Sequence[str], duration: float | None = None, mirrored: bool = False
+        self,
+        classes: Sequence[str],
+        duration: float | None = None,
+        mirrored: bool = False,
+        poses: bool = True,
     ) -> None:
+        self._poses = poses
         self.classes, self._mirrored = class_names(classes), mirrored
         self.kept: Counter[str] = Counter()
         self._each = duration / len(classes) if duration else COUNTDOWN + CAPTURE
@@ -62,7 +69,7 @@ class Lesson:
         countdown = self._each * COUNTDOWN / (COUNTDOWN + CAPTURE)
         capturing = into >= countdown
         remaining = (self._each if capturing else countdown) - into
-        return Cue(self.classes[int(number)], capturing, remaining)
+        return Cue(self.classes[int(number)], capturing, remaining, self._poses)
 
     def capture(self, pixels: Pixels, face: Box | None, time: float) -> Example | None:
         """An example from this frame, if one is due."""

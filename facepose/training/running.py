@@ -48,7 +48,7 @@ def train(
     `planned` is told the plan before any work is done. `tried` is told the score of a second model,
     from which a fifth of the data is kept back.
     """
-    data = as_dataset(data, part="train")
+    data = as_dataset(data, part="train").without_empty_classes()
     plan = make_plan(data, recipe, start, poses, **changes)
     if planned:
         planned(plan)

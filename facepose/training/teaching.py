@@ -38,7 +38,7 @@ def teach(
     given, they are poses if the angles tell them apart. `watch` follows the training of the model
     that is returned. Setting `stop` ends it early.
     """
-    framed, plan = prepare(as_dataset(data), recipe, poses)
+    framed, plan = prepare(as_dataset(data).without_empty_classes(), recipe, poses)
     evaluation = trial_score(framed, plan, seed, stop=stop)
     if evaluation and not framed.dataset.people:  # One person was at the camera throughout.
         evaluation = replace(evaluation, people_seen=True)

@@ -38,7 +38,7 @@ def write_report(evaluation: Evaluation, model: Model, path: PathLike) -> None:
         "Can its confidence be trusted?": _confidence(evaluation, model),
         "By person": _shares("Person", evaluation.by_person),
         "Worst mistakes": _gallery(worst_mistakes(evaluation, _WORST)),
-        "Hidden units": _image(draw_weights(model), "The hidden units as pictures"),
+        "Hidden units": _scrolling(_image(draw_weights(model), "The hidden units as pictures")),
         "Also in the training data": _list(
             [short_name(a.example) for a in evaluation.answers if a.trained_on]
         ),
@@ -65,7 +65,7 @@ def write_report(evaluation: Evaluation, model: Model, path: PathLike) -> None:
 <title>{escape(model.name)}: facepose report</title>
 <style>{files(__package__).joinpath("report.css").read_text("utf-8")}</style>
 <h1>{escape(model.name)}: {headline(evaluation)}</h1>
-<p>{evaluation.who}</p>{cautions}<main>{body}</main></html>"""
+{_counts(evaluation)}<p>{evaluation.who}</p>{cautions}<main>{body}</main></html>"""
     with replacing(path) as scratch:
         scratch.write_text(page, "utf-8", errors="replace")
 
@@ -73,7 +73,28 @@ def write_report(evaluation: Evaluation, model: Model, path: PathLike) -> None:
 def _table(headings: list[str], rows: list[str]) -> str:
     head = "".join(f"<th>{escape(heading)}" for heading in headings)
     body = "".join(f"<tr>{row}" for row in rows)
-    return f'<div class="scroll" tabindex="0"><table><tr>{head}{body}</table></div>' * bool(rows)
+    return _scrolling(f"<table><tr>{head}{body}</table>") * bool(rows)
+
+
+def _scrolling(content: str) -> str:
+    return f'<div class="scroll" tabindex="0">{content}</div>'
+
+
+def _counts(evaluation: Evaluation) -> str:
+    """Which pictures each table is about, where that is not all of them."""
+    if not evaluation.errors:
+        return ""
+    found, plain = round(evaluation.found * evaluation.count), len(evaluation.labelled)
+    words = (
+        f"Of {evaluation.count:,} pictures, a face was found in {found:,}, which give the angles."
+    )
+    if plain:
+        words += (
+            f" {plain:,} pictures are plain cases of a direction, and {evaluation.accuracy:.1%} of "
+            f"those are right (always the commonest: {evaluation.baseline:.1%}). "
+            "The tables of directions count only those."
+        )
+    return f"<p>{words}</p>"
 
 
 def _image(image: Image.Image, words: str, kind: str = "png") -> str:

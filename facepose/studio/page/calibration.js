@@ -6,7 +6,7 @@ import { command } from "./server.js";
 import { state, watch } from "./state.js";
 
 function words() {
-  const { calibration, model, answer } = state;
+  const { calibration, model, answer, still } = state;
   if (!model.gives_angles) {
     const kept = calibration === "calibrated" ? " Your calibration is kept for those that do." : "";
     return `This model gives no angles to calibrate.${kept}`;
@@ -14,7 +14,8 @@ function words() {
   if (calibration === "waiting") {
     return answer?.face ? "Waiting: look straight ahead and hold still…" : "Waiting for a face…";
   }
-  return calibration === "calibrated" ? "Calibrated" : "Not calibrated";
+  if (calibration !== "calibrated") return "Not calibrated";
+  return still ? "The calibration is for the camera, not for this picture." : "Calibrated";
 }
 
 watch(["calibration", "model", "answer", "camera", "still", "online", "tab"], () => {

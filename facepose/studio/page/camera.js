@@ -31,6 +31,7 @@ async function open(deviceId) {
   try {
     const wanted = { width: 640, height: 480, deviceId: deviceId && { exact: deviceId } };
     video.srcObject = await navigator.mediaDevices.getUserMedia({ video: wanted });
+    video.play().catch(() => {}); // With autoplay, Chromium would pause it when it is off screen.
     const [track] = video.srcObject.getVideoTracks();
     track.onended = () => advise("Ended");
     $("no-camera").hidden = true;

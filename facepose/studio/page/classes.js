@@ -125,9 +125,15 @@ watch(["left_out"], () => {
   state.left_out.forEach((line) => list.append(element("li", {}, line)));
 });
 
+$("clear-left-out").onclick = () => command("clear_left_out");
 $("undo").onclick = () => command("undo");
 $("add-class").onsubmit = async (event) => {
   event.preventDefault();
-  await command("add_class", { name: event.target.label.value });
-  event.target.reset();
+  const name = event.target.label.value;
+  event.target.reset(); // at once, so that a double click adds it once
+  if (!name) return event.target.label.focus();
+  await command("add_class", { name }).catch((problem) => {
+    event.target.label.value ||= name;
+    throw problem;
+  });
 };

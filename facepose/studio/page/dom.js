@@ -18,6 +18,22 @@ export function setText(node, words) {
   if (node.textContent !== words) node.textContent = words;
 }
 
+/** Run `change`. If that hides or disables what had the focus, the nearest button gets it. */
+export function keepingFocus(change) {
+  const focused = document.activeElement;
+  const around = [];
+  for (let node = focused?.parentElement; node; node = node.parentElement) around.push(node);
+  change();
+  const usable = (node) => node.isConnected && !node.disabled && node.checkVisibility();
+  if (!around.length || usable(focused)) return;
+  const near = around.flatMap((node) => [...node.querySelectorAll("button")]);
+  near.find(usable)?.focus({ preventScroll: true });
+}
+
+/** What the user chose, kept for a reload of this tab. */
+export const remembered = (name) => JSON.parse(sessionStorage[name] ?? "null");
+export const remember = (name, value) => (sessionStorage[name] = JSON.stringify(value));
+
 /** Something to tell the user, in words that are meant for them. */
 export class Problem extends Error {}
 

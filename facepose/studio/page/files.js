@@ -1,16 +1,24 @@
-// Files in and out: dropped, chosen and downloaded.
+// Files that come in, dropped or chosen.
 
-import { saveNames } from "./classes.js";
-import { $, chooseFiles, counted, Problem, tell } from "./dom.js";
-import { download, request } from "./server.js";
+import { $, chooseFiles, counted, element, Problem, tell } from "./dom.js";
+import { fetched, request } from "./server.js";
 import { state, update, watch } from "./state.js";
 
 const MOST_PICTURE_MB = 100;
 
+function report(name, { added, faceless, copies, left_out }) {
+  if (added === undefined) return "";
+  const more = [
+    faceless && `${faceless} showed no face`,
+    copies && `${copies} had been added already`,
+    left_out && `${left_out} could not be used`,
+  ];
+  return `${name}: ${[`added ${counted(added, "example")}`, ...more.filter(Boolean)].join("; ")}.`;
+}
+
 async function loadExamples(file) {
   update({ tab: "teach" });
-  const { added, left_out } = await request("examples", { name: file.name }, file);
-  return `${file.name}: added ${counted(added, "example")}${left_out ? `, and left out ${left_out}` : ""}.`;
+  return report(file.name, await request("examples", { name: file.name }, file));
 }
 
 async function loadModel(file) {
@@ -26,6 +34,7 @@ async function usePicture(file) {
   });
   const picture = new File([bytes], file.name);
   update(state.tab === "inside" ? { picture } : { picture, still: picture, tab: "live" });
+  request("picture", { name: file.name }, picture).catch(() => {}); // to have it after a reload
 }
 
 function useFor(file) {
@@ -52,11 +61,6 @@ const opener = (use, multiple) => () =>
 $("open-examples").onclick = opener(loadExamples, true);
 $("open-model").onclick = opener(loadModel, true);
 $("open-picture").onclick = $("open-why").onclick = opener(usePicture, false);
-$("download-model").onclick = () => download("model", { model: state.model.number }, "model.npz");
-$("download-examples").onclick = async () => {
-  await saveNames();
-  await download("examples", {}, "examples.zip");
-};
 
 for (const kind of ["dragover", "dragleave", "drop"]) {
   addEventListener(kind, (event) => {
@@ -66,13 +70,28 @@ for (const kind of ["dragover", "dragleave", "drop"]) {
   });
 }
 
-watch(["classes", "unsaved", "online"], () => {
-  $("download-examples").hidden = !state.classes.some((group) => group.examples.length);
-  $("unsaved").textContent = state.unsaved.length
-    ? `Not saved yet: ${state.unsaved.join(", ")}.`
-    : "";
+watch(["readings"], () => {
+  const [first, ...others] = state.readings;
+  $("readings").hidden = !first;
+  if (!first) return;
+  const choice = (words, query) => {
+    const onclick = async () => tell(report(first.file, await request("reading", query, "")));
+    return element("button", { onclick }, words);
+  };
+  const ways = state.readings.map(({ classes, count }, number) => {
+    const named = classes.slice(0, 6).join(", ") + (classes.length > 6 ? ", …" : "");
+    return choice(`${named} (${counted(count, "picture")})`, { number });
+  });
+  const question = others.length ? "Which are its classes?" : "Are these its classes?";
+  $("readings-words").textContent = `${first.file} can be read in more than one way. ${question}`;
+  $("readings").lastChild.replaceChildren(...ways, choice("Leave it out", {}));
+  $("readings").scrollIntoView({ block: "nearest" });
 });
 
-addEventListener("beforeunload", (event) => {
-  if (state.online && (state.unsaved.length || state.training)) event.preventDefault();
+// After a reload.
+watch(["online"], async () => {
+  const name = state.kept_picture;
+  if (state.online && name && !state.picture) {
+    update({ picture: new File([await fetched("picture")], name) });
+  }
 });

@@ -1,6 +1,6 @@
 // The Inside view: the units of one hidden layer, and one of them closely.
 
-import { $, counted, element, figure } from "./dom.js";
+import { $, counted, element, figure, remember, remembered } from "./dom.js";
 import { barChart, canvas, tiled } from "./drawing.js";
 import { asker } from "./server.js";
 import { state, update, watch } from "./state.js";
@@ -26,18 +26,24 @@ function show(answer) {
     ...(layer?.units ?? []).map((unit, i) => unitButton(unit, canvas(tiles, i))),
   );
   $("unit").hidden = !layer;
+  const isLast = $("layer").selectedIndex === state.model.layers.length - 1;
+  update({ units: (isLast && layer?.units) || null });
   if (layer)
     choose(layer.units.some(({ number }) => number === chosen) ? chosen : layer.units[0].number);
 }
 
-function unitButton({ number, speaks_for }, picture) {
+export const labelled = ({ number, speaks_for }) => `${number + 1} ${speaks_for}`;
+
+function unitButton(unit, picture) {
+  const { number } = unit;
   const ariaLabel = `Layer ${Number($("layer").value) + 1}, unit ${number + 1}`;
   const onclick = () => choose(number);
-  return element("button", { ariaLabel, onclick }, picture, element("small", {}, speaks_for));
+  return element("button", { ariaLabel, onclick }, picture, element("small", {}, labelled(unit)));
 }
 
 function choose(number) {
   chosen = number;
+  remember("inside", { model: state.model.name, layer: $("layer").value, kind, chosen });
   const place = layer.units.findIndex((unit) => unit.number === number);
   const { speaks_for, importance, feeds, best } = layer.units[place];
   const buttons = [...$("units").children];
@@ -78,9 +84,9 @@ function showKind(wanted) {
 }
 
 /** What is on show is about to be about something else. */
-function startAfresh() {
+function startAfresh(unit = null) {
   ask(null);
-  chosen = null;
+  chosen = unit;
   show({});
   askForLayer();
 }
@@ -92,17 +98,22 @@ function nameEpoch() {
 }
 
 watch(["model"], () => {
-  const { layers, epochs, saved_epoch } = state.model;
+  const { name, whose, gives_angles, layers, epochs, saved_epoch } = state.model;
+  const before = remembered("inside")?.model === name ? remembered("inside") : null;
   const options = layers.map(
     (one) => new Option(`${one.number + 1}: ${counted(one.units, "unit")}`, one.number),
   );
   $("layer").replaceChildren(...options);
   $("layer").selectedIndex = layers.length - 1;
+  if (before) $("layer").value = before.layer;
+  $("whose").textContent = whose;
+  $("outputs-words").hidden = !gives_angles;
   $("epochs").hidden = epochs.length < 2;
+  $("no-epochs").hidden = epochs.length >= 2;
   Object.assign($("epoch"), { max: epochs.length - 1, value: epochs.indexOf(saved_epoch) });
   nameEpoch();
-  showKind("portraits");
-  startAfresh();
+  showKind(before?.kind ?? (layers.at(-1)?.as_faces ? "weights" : "portraits"));
+  startAfresh(before?.chosen);
 });
 
 watch(["classes"], () => {
@@ -114,7 +125,10 @@ watch(["classes"], () => {
 
 watch(["tab", "epoch"], askForLayer);
 
-$("own").onchange = askForLayer;
+$("own").onchange = () => {
+  showKind("portraits");
+  askForLayer();
+};
 $("layer").onchange = () => {
   if ($("layer").selectedIndex > 0) showKind("portraits"); // only the first is on the pixels
   startAfresh();

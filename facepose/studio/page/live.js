@@ -103,6 +103,7 @@ function showLitUnits(answer) {
 const askLitUnits = asker($("lit"), showLitUnits);
 
 watch(["model", "still", "online"], judgeStill);
+watch(["still"], () => state.still && scrollTo(0, 0)); // In a narrow window its button is far below.
 watch(["model"], () => {
   const { number, name, gives_angles, cmu_only, anyway } = state.model;
   $("angles").hidden = !gives_angles;

@@ -2,6 +2,7 @@
 
 import "./calibration.js";
 import "./files.js";
+import "./keeping.js";
 import "./live.js";
 import "./recording.js";
 import "./training.js";

@@ -5,13 +5,14 @@ import { saveNames } from "./classes.js";
 import { $, Problem, setText } from "./dom.js";
 import { command } from "./server.js";
 import { state, update, watch } from "./state.js";
+import { arePoses } from "./training.js";
 
 async function record(classes) {
   if (!state.camera)
     throw new Problem("Recording needs a camera. You can load a zip of pictures instead.");
   await saveNames();
   update({ still: null });
-  await command("start_lesson", { classes });
+  await command("start_lesson", { classes, poses: arePoses() ?? true });
   $("stage").scrollIntoView({ block: "nearest" });
 }
 

@@ -28,7 +28,7 @@ export function connect() {
 
 const pause = () => new Promise((wake) => setTimeout(wake, 250));
 
-function hear({ session, origin, state: news, answer }) {
+function hear({ session, origin, closed, state: news, answer }) {
   if (session) {
     const restarted = sessionStorage.session && origin === "new";
     const keys = new Set([session, ...earlierSessions()]);
@@ -38,7 +38,7 @@ function hear({ session, origin, state: news, answer }) {
     tell("");
     if (restarted) tell("The studio was started again, so it is empty. Load what you had saved.");
     if (origin === "closed tab") tell("Your work from the tab that you closed is back.");
-    news.online = true;
+    Object.assign(news, { online: true, closed });
   }
   if (news?.model) update({ answer: null }); // it was another model's
   if (news) update(news);
@@ -74,9 +74,11 @@ export async function command(name, values = {}) {
   await done;
 }
 
+export const fetched = async (path, query) => (await respond(path, query)).blob();
+
 export async function download(path, query, name) {
   tell("");
-  const href = URL.createObjectURL(await (await respond(path, query)).blob());
+  const href = URL.createObjectURL(await fetched(path, query));
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

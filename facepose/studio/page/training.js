@@ -1,10 +1,18 @@
 // The Teach view's second step: the score, the learning curve, and the units as they form.
 
 import { saveNames } from "./classes.js";
-import { $, setText } from "./dom.js";
+import { $, remember, remembered, setText } from "./dom.js";
 import { canvases } from "./drawing.js";
 import { command } from "./server.js";
 import { state, watch } from "./state.js";
+
+let isInView = false; // whether this run's pictures have been brought into view
+
+/** The user's answer to what tells the classes apart, or null. */
+export function arePoses() {
+  const chosen = $("apart").querySelector(":checked");
+  return chosen && chosen.value === "poses";
+}
 
 function words() {
   const { training, trained, outdated } = state;
@@ -37,11 +45,22 @@ watch(["training", "trained"], () => {
   const run = state.training ?? state.trained;
   $("progress").hidden = !run?.units;
   if (run?.units) draw(run);
+  if (state.training?.units && !isInView) $("training").scrollIntoView({ block: "nearest" });
+  isInView = Boolean(state.training?.units);
 });
 
 $("train").onclick = async () => {
   await saveNames();
-  await command("start_training", { recipe: $("recipe").value });
+  const asked = { recipe: $("recipe").value, poses: arePoses() };
+  await command("start_training", asked).catch((problem) => {
+    if (asked.poses === null) $("apart").querySelector("input").focus();
+    throw problem;
+  });
   $("outcome").scrollIntoView({ block: "nearest" });
 };
 $("stop-training").onclick = () => command("stop_training");
+
+$("recipe").value = remembered("recipe") ?? "";
+$("recipe").onchange = () => remember("recipe", $("recipe").value);
+for (const radio of $("apart").elements) radio.checked = radio.value === remembered("apart");
+$("apart").onchange = ({ target }) => remember("apart", target.value);

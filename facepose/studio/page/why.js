@@ -1,10 +1,13 @@
 // "Why that answer?", for the user's picture and the model as Inside shows it.
 
 import { $, element, figure } from "./dom.js";
-import { barChart, canvas, lightLamps, tiled } from "./drawing.js";
-import { subject } from "./inside.js";
+import { barChart, canvas, filled, tiled } from "./drawing.js";
+import { labelled, subject } from "./inside.js";
 import { asker, command } from "./server.js";
 import { state, watch } from "./state.js";
+
+const lamps = element("div");
+let levels = [];
 
 const say = (words, ...more) =>
   $("why").replaceChildren(element("p", { className: "faint" }, words), ...more);
@@ -38,9 +41,21 @@ const ask = asker($("why"), ({ problem, unsuited, face, picture, input, evidence
       "The input is faded in from plain grey, to see which pixels build the answer up.",
     ),
     barChart(face.scores),
-    figure("Hidden units", lightLamps(element("div", { className: "lamps" }), hidden)),
+    lamps,
   );
+  levels = hidden;
+  showLamps();
 });
+
+/** In the order of the tiles beside them, and with the same labels. */
+function showLamps() {
+  const lamp = (unit) => filled(element("span", {}, labelled(unit)), levels[unit.number] ?? 0);
+  const how = state.model.gives_angles ? "as they fire" : "by their part in this answer";
+  const units = element("div", { className: "units" }, ...(state.units ?? []).map(lamp));
+  lamps.replaceChildren(...(state.units ? [figure(`Hidden units, lit ${how}`, units)] : []));
+}
+
+watch(["units"], showLamps);
 
 watch(["model", "picture"], () =>
   say(state.picture ? "Working it out…" : "Drop a picture anywhere to see what decided it."),
