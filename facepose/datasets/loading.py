@@ -13,12 +13,14 @@ from facepose.datasets.dataset import Dataset, Example, Skipped
 from facepose.datasets.labelling import Labelling, NeedsOption, Request, with_target
 from facepose.datasets.parts import choose_part, items_in
 from facepose.datasets.reader import LISTS, TABLES, DataReader
+from facepose.datasets.saving import SAVED
 from facepose.errors import FaceposeError
 from facepose.files import PathLike
 from facepose.imaging.folders import files_in, has_picture_suffix, has_video_suffix
 
 _SPREADSHEETS = (".xlsx", ".xls", ".ods", ".numbers")
 _MOST_NAMED = 5
+_OTHER_READINGS = {"folders": "class"}, {"folders": "person/class"}, {"target": "direction"}
 
 
 def load_dataset(
@@ -100,10 +102,11 @@ def archive_readings(path: PathLike, name: str) -> tuple[list[Dataset], bool]:
         readings, problem = [read()], ""
     except NeedsOption as error:
         readings, problem = [], error.problem
-    for options in ({"folders": "class"}, {"folders": "person/class"}, {"target": "direction"}):
+    is_ours = readings and readings[0].labelled_by == SAVED
+    for options in () if is_ours else _OTHER_READINGS:
         with suppress(FaceposeError):
             other = read(**options)
-            if len(other.classes) > 1 and all(other.classes != one.classes for one in readings):
+            if len(other.classes) > 1 and all({*other.classes} != {*one.classes} for one in readings):
                 readings.append(other)
     if not readings:
         raise FaceposeError(problem)

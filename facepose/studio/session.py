@@ -161,7 +161,7 @@ class Session:
             self._recorded = f"{cause} {self._recording.report()}".strip()
             self._recording = None
 
-    def start_training(self, recipe: str, poses: bool | None) -> None:
+    def start_training(self, recipe: str, poses: bool | None = None) -> None:
         if self._run:
             return
         data = self.examples.dataset()
