@@ -10,8 +10,8 @@ from scipy.io import savemat
 from scipy.spatial.transform import Rotation
 
 from facepose import Dataset, Example, FaceposeError, load_dataset
-from facepose.datasets import load_archive
 from facepose.datasets.summary import summary
+from tests.datasets.uploads import load_archive
 
 NAN = math.nan
 

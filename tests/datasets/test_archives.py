@@ -13,8 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from facepose import Dataset, Example, FaceposeError, load_dataset, save_dataset
-from facepose.datasets import archives, cmu, load_archive
+from facepose.datasets import archives, cmu
 from facepose.imaging.reading import read_picture
+from tests.datasets.uploads import load_archive
 from tests.scenes import head, save
 
 PICTURE = head(size=(32, 30))

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from facepose import FaceposeError, load_dataset
-from facepose.datasets import as_dataset, load_archive
+from facepose.datasets import archive_readings, as_dataset
 from facepose.datasets.summary import summary
 
 PEOPLE = "ann/left/1.png ann/right/1.png bo/left/1.png bo/right/1.png"
@@ -97,10 +97,11 @@ def test_the_order_of_folders_can_be_given(tree):
     assert pairs(load_dataset(root, folders="class"))[0] == ("", "ann")
 
 
-def test_an_upload_is_refused_without_advice_about_options(tree, tmp_path_factory):
+def test_an_upload_that_can_be_read_in_two_ways_gives_both(tree, tmp_path_factory):
     upload = shutil.make_archive(tmp_path_factory.mktemp("up") / "x", "zip", tree(MOODS))
-    with pytest.raises(FaceposeError, match=r"^mine\.zip: its classes could be [^-]*$"):
-        load_archive(upload, name="mine.zip")
+    readings, is_plain = archive_readings(upload, "mine.zip")
+    assert (len(readings), is_plain) == (2, False)
+    assert ("ann" in readings[0].classes, "happy" in readings[1].classes) == (True, True)
 
 
 def test_folders_below_the_classes_are_only_storage(tree):

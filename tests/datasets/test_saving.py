@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from facepose import Dataset, FaceposeError, drawn_heads, load_dataset, save_dataset
-from facepose.datasets import archives, load_archive
+from facepose.datasets import archives
 from facepose.imaging.reading import read_picture
+from tests.datasets.uploads import load_archive
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

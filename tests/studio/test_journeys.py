@@ -127,6 +127,7 @@ def test_the_main_journey_in_firefox(address, tmp_path):
             turn(direction, direction)
             find(f"[aria-label='Record {direction}']").click()
             read("#recorded", f"of {name}.")
+        find("#apart [value=poses]").click()
         find("#train").click()
         read("#outcome", "Done. Right on 100%")
         turn("up", "upwards")
@@ -139,7 +140,7 @@ def test_the_main_journey_in_firefox(address, tmp_path):
         assert len(facepose.load_dataset(tmp_path / "examples.zip")) == 28
 
         find("#tab-inside").click()
-        read("#how", "Each portrait")
+        read("#how", "weight from each pixel")
         find("#units canvas")
         run(f"({DROP})(arguments[0])", as_text({"up.png": png(looking("up"))}))
         read("#why", "Green speaks for “upwards”")

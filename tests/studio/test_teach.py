@@ -32,7 +32,7 @@ def warns_before_leaving(page):
 def test_a_correction_is_learned(page):
     load(page, photos(range(12), door="left") | photos(desk="straight"))
     load(page, photos(range(3), door="right"), "correction.zip")
-    assert "Right on 25% of 4" in train(page)  # the trial never saw the correction
+    assert "of 3 examples" in train(page)  # too few of the correction to keep any back
     look(page, "right", "door")
     look(page, "straight", "desk")
 
@@ -52,6 +52,7 @@ def test_a_closed_tabs_work_comes_back(open_page, tmp_path):
     assert warns_before_leaving(page)
     page.click("#tab-teach")
     download(page, "#download-examples", tmp_path / "examples.zip")
+    page.click("#arrived")
     expect(page.locator("#unsaved")).to_be_empty()
     assert not warns_before_leaving(page)
 
@@ -106,10 +107,8 @@ def test_copies_are_added_once(page):
     files = photos(left="left", right="right")
     load(page, files)
     load(page, files | photos([7], left="left"), "again.zip")
-    expect(page.locator("#message")).to_contain_text("added 1 example, and left out 10")
-    expect(page.locator("#left-out")).to_contain_text(
-        "left/0.png: is a copy of an example of left"
-    )
+    expect(page.locator("#message")).to_contain_text("added 1 example; 10 had been added already")
+    expect(page.locator("#left-out")).to_be_hidden()
     assert counts(page) == USUAL | {"left": 6, "right": 5}
 
 
@@ -168,6 +167,8 @@ def test_cmu_examples_train_the_same_model_after_saving(open_page, tmp_path):
     archive, models = zipped(cmu), []
     for page in open_page(), open_page():
         drop(page, {"cmu.zip": archive})
+        if not models:
+            page.get_by_role("button", name="left, right").click()
         expect(page.get_by_label("Review 5")).to_have_count(2)
         train(page, "textbook")
         archive = download(page, "#download-examples", tmp_path / "saved.zip").read_bytes()

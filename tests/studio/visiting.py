@@ -92,7 +92,8 @@ def record(page, name):
     expect(page.locator("#recorded")).to_contain_text(f"of {name}.")
 
 
-def train(page, recipe=""):
+def train(page, recipe="", apart="poses"):
+    page.check(f"#apart [value={apart}]")
     models = page.locator("#model option")
     count = models.count()
     page.select_option("#recipe", recipe)
