@@ -106,7 +106,9 @@ def archive_readings(path: PathLike, name: str) -> tuple[list[Dataset], bool]:
     for options in () if is_ours else _OTHER_READINGS:
         with suppress(FaceposeError):
             other = read(**options)
-            if len(other.classes) > 1 and all({*other.classes} != {*one.classes} for one in readings):
+            if len(other.classes) > 1 and all(
+                {*other.classes} != {*one.classes} for one in readings
+            ):
                 readings.append(other)
     if not readings:
         raise FaceposeError(problem)

@@ -132,11 +132,13 @@ def test_the_main_journey_in_firefox(address, tmp_path):
         read("#outcome", "Done. Right on 100%")
         turn("up", "upwards")
 
-        for button, name in (("model", "model.npz"), ("examples", "examples.zip")):
+        for button, name in (("model", "taught.npz"), ("examples", "examples.zip")):
             find(f"#download-{button}").click()
             file = tmp_path / name
             wait.until(lambda _, file=file: file.exists() and file.stat().st_size, message=name)
-        assert facepose.load(tmp_path / "model.npz").predict(looking("left"))[0].direction == "left"
+        assert (
+            facepose.load(tmp_path / "taught.npz").predict(looking("left"))[0].direction == "left"
+        )
         assert len(facepose.load_dataset(tmp_path / "examples.zip")) == 28
 
         find("#tab-inside").click()
