@@ -1,10 +1,12 @@
-"""Holding BLAS to one thread: on matrices this small, the others would only spin."""
+"""Holding BLAS and OpenCV to one thread: on arrays this small, the others would only spin."""
 
+from collections.abc import Callable
 from functools import cached_property
 from threading import Lock
-from typing import Any
 
 from threadpoolctl import ThreadpoolController
+
+Pool = tuple[Callable[[], int], Callable[[int], object]]  # how to get and set its threads
 
 
 class _OneThread:
@@ -12,29 +14,32 @@ class _OneThread:
 
     def __init__(self) -> None:
         self._lock, self._inside = Lock(), 0
-        self._usual: list[int] = []
+        self._others: list[Pool] = []
+        self._held: list[tuple[Callable[[int], object], int]] = []
 
     @cached_property
-    def _libraries(self) -> list[Any]:
-        return list(ThreadpoolController().select(user_api="blas").lib_controllers)
+    def _blas(self) -> list[Pool]:
+        libraries = ThreadpoolController().select(user_api="blas").lib_controllers
+        return [(library.get_num_threads, library.set_num_threads) for library in libraries]
+
+    def hold_too(self, get: Callable[[], int], put: Callable[[int], object]) -> None:
+        self._others.append((get, put))
 
     def __enter__(self) -> None:
         with self._lock:
             if not self._inside:
-                self._usual = [library.num_threads for library in self._libraries]
-                self._set([1] * len(self._usual))
+                self._held = [
+                    (put, n) for get, put in self._blas + self._others if (n := get()) > 1
+                ]
+                for put, _ in self._held:
+                    put(1)
             self._inside += 1
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._inside -= 1
-            if not self._inside:
-                self._set(self._usual)
-
-    def _set(self, counts: list[int]) -> None:
-        for library, usual, count in zip(self._libraries, self._usual, counts, strict=True):
-            if usual != 1:
-                library.set_num_threads(count)
+            for put, usual in () if self._inside else self._held:
+                put(usual)
 
 
 one_thread = _OneThread()

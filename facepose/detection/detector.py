@@ -25,6 +25,7 @@ SETTLED = 0.08  # face heights. A window that is further out is moved, and looke
 MOST_LOOKS = 3
 # The prior on a face's size, as a share of the picture's shorter side: see `size_prior`.
 USUAL_SIZE, LARGE_SIZE = 0.3, 0.5
+SMALLEST_PIXELS, SMALLEST_SHARES = (8, 16, 48), (10, 25)  # see `usual_smallest`
 
 _NEARLY_SETTLED = 0.12  # which is good enough for a face that will be looked at in the next frame
 _MOST_LEAN = 125  # degrees to which a head is followed
@@ -42,9 +43,10 @@ class Thresholds(NamedTuple):
 
 def usual_smallest(shorter_side: float) -> float:
     """The height of the smallest face that is looked for, unless the user says otherwise."""
+    (tiny, small, large), (usual, fine) = SMALLEST_PIXELS, SMALLEST_SHARES
     # Under 16 pixels a face is a guess, unless the picture is itself a thumbnail of one.
-    in_small_pictures = max(shorter_side / 10, 8 if shorter_side < 48 else 16)
-    return min(in_small_pictures, max(48, shorter_side / 25))
+    in_small_pictures = max(shorter_side / usual, tiny if shorter_side < large else small)
+    return min(in_small_pictures, max(large, shorter_side / fine))
 
 
 def size_prior(share: float) -> float:

@@ -12,6 +12,7 @@ from facepose.imaging.window import sampled_mean
 from facepose.nn import Array
 
 CELL = 8  # pixels of a sheet, each way, for each of the finder's answers
+GAP = 2  # cells from the last whole one of a level to the first of the next
 SMALLEST_SEEN = 12  # pixels: the height of the smallest face that the finder is trained on
 
 # A large level is cut into tiles, which bounds the memory. A face fits into their overlap.
@@ -68,9 +69,9 @@ def _packed(pieces: list[Piece]) -> Sheet:
     for number, piece in enumerate(pieces):
         placed.append((piece, row, column))
         if number % 2:
-            row += piece.grey.shape[0] // CELL + 2
+            row += piece.grey.shape[0] // CELL + GAP
         else:
-            column += piece.grey.shape[1] // CELL + 2
+            column += piece.grey.shape[1] // CELL + GAP
     bottom = max(CELL * row + piece.grey.shape[0] for piece, row, _ in placed)
     right = max(CELL * column + piece.grey.shape[1] for piece, _, column in placed)
     inputs = np.zeros((bottom, right), np.float32)

@@ -1,6 +1,7 @@
 """Building an ONNX graph of networks, and writing it."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from onnx import helper, numpy_helper
 from facepose import __version__
 from facepose.errors import FaceposeError
 from facepose.files import PathLike, replacing
+from facepose.formats.onnx_values import Value
 from facepose.imaging import contrast
 from facepose.nn import Array, Dense, Network, activation
 from facepose.nn.parts import is_built_in
@@ -19,16 +21,18 @@ from facepose.results import INPUT_SHAPE
 _ROWS, _COLUMNS = INPUT_SHAPE
 
 
-def tensor(name: str, *shape: int | str) -> onnx.ValueInfoProto:
-    return helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, shape)
+def tensor(name: str, *shape: int | str, of_bytes: bool = False) -> onnx.ValueInfoProto:
+    kind = onnx.TensorProto.UINT8 if of_bytes else onnx.TensorProto.FLOAT
+    return helper.make_tensor_value_info(name, kind, shape)
 
 
 class Graph:
     """Calling it adds a node and returns its output's name. Arrays become constants."""
 
-    def __init__(self) -> None:
+    def __init__(self, operator_set: int = 13) -> None:
+        self._operator_set = operator_set  # The usual is old enough for every runtime in use.
         self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[onnx.TensorProto] = []
+        self.constants: dict[object, onnx.TensorProto] = {}
 
     def __call__(self, operator: str, *inputs: ArrayLike, output: str = "", **settings: Any) -> str:
         names = [x if isinstance(x, str) else self._constant(x) for x in inputs]
@@ -37,18 +41,24 @@ class Graph:
         return output
 
     def model(self, x: onnx.ValueInfoProto, outputs: list[onnx.ValueInfoProto]) -> onnx.ModelProto:
-        graph = helper.make_graph(self.nodes, "facepose", [x], outputs, self.constants)
-        # Old enough for every runtime that is still in use.
-        return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=7)
+        graph = helper.make_graph(self.nodes, "facepose", [x], outputs, [*self.constants.values()])
+        return helper.make_model(
+            graph,
+            opset_imports=[helper.make_opsetid("", self._operator_set)],
+            ir_version=7 if self._operator_set < 15 else 8,
+        )
 
     def write(
         self,
         x: onnx.ValueInfoProto,
-        outputs: list[onnx.ValueInfoProto],
+        outputs: dict[str, tuple[Value, int]],
         facts: dict[str, Any],
         path: PathLike,
     ) -> None:
-        proto = self.model(x, outputs)
+        """Each of the `outputs` is a table, and is given with its width."""
+        for name, (value, _) in outputs.items():
+            value("Identity", output=name)
+        proto = self.model(x, [tensor(name, "count", n) for name, (_, n) in outputs.items()])
         proto.producer_name, proto.producer_version = "facepose", __version__
         helper.set_model_props(proto, {key: json.dumps(value) for key, value in facts.items()})
         with replacing(path) as scratch:
@@ -62,29 +72,38 @@ class Graph:
                 _check_form(network.part(i, i + 1))
         return x
 
-    def normalised(self, windows: str) -> str:
-        """As `normalise_contrast`."""
-        mean = self._blurred(windows)
-        detail = self("Sub", windows, mean)
-        floor = self("Add", self("Mul", mean, contrast.BRIGHT_FLOOR), contrast.DARK_FLOOR)
-        variance = self(
-            "Add", self._blurred(self("Mul", detail, detail)), self("Mul", floor, floor)
-        )
-        return self("Div", detail, self("Sqrt", variance))
+    def run(self, network: Network, x: Value) -> Value:
+        return Value(self, self.network(network, x.name))
 
-    def _blurred(self, windows: str) -> str:
-        rows = self("Reshape", windows, [-1, _COLUMNS])
-        across = self("MatMul", rows, contrast.blur_matrix(_COLUMNS).T)
-        as_channels = self("Reshape", across, [-1, _ROWS, 1, _COLUMNS])
-        down = contrast.blur_matrix(_ROWS)[:, :, None, None]
-        blurred = self("Conv", as_channels, down, kernel_shape=[1, 1])
-        return self("Reshape", blurred, [-1, 1, _ROWS, _COLUMNS])
+    def normalised(self, pictures: Value, blur: Callable[[Value], Value] | None = None) -> Value:
+        """As `normalise_contrast`."""
+        blur = blur or _gaussian_blur
+        mean = blur(pictures)
+        detail, floor = pictures - mean, mean * contrast.BRIGHT_FLOOR + contrast.DARK_FLOOR
+        return detail("Div", (blur(detail * detail) + floor * floor)("Sqrt"))
+
+    def order(self, values: str) -> str:
+        """The indices of a vector's values, from the largest down."""
+        names = [f"top_{len(self.nodes)}", f"order_{len(self.nodes)}"]
+        count = self("Shape", values)
+        self.nodes.append(helper.make_node("TopK", [values, count], names))
+        return names[1]
 
     def _constant(self, values: ArrayLike) -> str:
-        array = np.atleast_1d(values)
+        """Each is stored once, however often a network is run."""
+        array = values if isinstance(values, np.ndarray) else np.atleast_1d(values)
         array = array.astype(np.int64 if array.dtype.kind == "i" else np.float32)
-        self.constants.append(numpy_helper.from_array(array, f"constant_{len(self.constants)}"))
-        return self.constants[-1].name
+        key = array.dtype.str, array.shape, array.tobytes()
+        if key not in self.constants:
+            self.constants[key] = numpy_helper.from_array(array, f"constant_{len(self.constants)}")
+        return self.constants[key].name
+
+
+def _gaussian_blur(windows: Value) -> Value:
+    across = windows("Reshape", [-1, _COLUMNS])("MatMul", contrast.blur_matrix(_COLUMNS).T)
+    down = contrast.blur_matrix(_ROWS)[:, :, None, None]
+    blurred = across("Reshape", [-1, _ROWS, 1, _COLUMNS])("Conv", down, kernel_shape=[1, 1])
+    return blurred("Reshape", [-1, 1, _ROWS, _COLUMNS])
 
 
 def _check_form(own: Network) -> None:

@@ -12,6 +12,7 @@ from facepose.nn import Array
 # Contrast under DARK_FLOOR + BRIGHT_FLOOR × the local mean is noise, and is not amplified.
 DARK_FLOOR = 0.004
 BRIGHT_FLOOR = 0.06
+BOX_SIDE = 11  # pixels
 
 
 @cache
@@ -31,7 +32,7 @@ def gaussian_blur(pictures: Array) -> Array:
 
 def box_blur(picture: Array) -> Array:
     """For one large picture."""
-    return cast(Array, cv2.blur(picture, (11, 11)))
+    return cast(Array, cv2.blur(picture, (BOX_SIDE, BOX_SIDE)))
 
 
 def normalise_contrast(pictures: Array, blur: Callable[[Array], Array] = gaussian_blur) -> Array:

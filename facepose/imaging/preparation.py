@@ -42,9 +42,14 @@ class Preparation:
             return np.asarray(np.rint(window * (picture.stored_maximum / 255)), np.uint8)
         return window
 
+    @property
+    def face_heights(self) -> float:
+        """How high the window on a found face is."""
+        return _PORTRAIT_WINDOW if self.framing == "portrait" else FACE_WINDOW
+
     def region(self, face: Box) -> Box:
         """The part of the picture that `around` takes."""
-        return face.window(_PORTRAIT_WINDOW if self.framing == "portrait" else FACE_WINDOW)
+        return face.window(self.face_heights)
 
     def around(self, pixels: Pixels, face: Box) -> Pixels:
         """The 30×32 grey window on a face, placed by its box alone."""

@@ -8,10 +8,13 @@ import numpy as np
 
 from facepose.imaging.reading import Pixels
 from facepose.results import INPUT_SHAPE, Box
+from facepose.threads import one_thread
+
+one_thread.hold_too(cv2.getNumThreads, cv2.setNumThreads)
 
 # Red and blue weigh the same, so RGB and BGR pictures give the same grey.
-# OpenCV applies a square matrix several times faster than a single row.
-_GREY = np.array([[0.25, 0.5, 0.25]] * 3, np.float32)
+GREY = np.array([0.25, 0.5, 0.25], np.float32)
+_GREY = np.array([GREY] * 3)  # OpenCV applies a square matrix several times faster than a row.
 
 
 def grey(pixels: Pixels) -> Pixels:
@@ -33,8 +36,9 @@ def sampled_mean(pixels: Pixels, shape: tuple[int, int], halvings: int = 2) -> P
     Its cost does not grow with the picture.
     """
     samples = _samples(shape[0], len(pixels), 1 << halvings)
-    size = shape[1] * samples, shape[0] * samples
-    return grey(_halved(cast(Pixels, cv2.resize(pixels, size)), samples))
+    down, across = (side / (samples * new) for side, new in zip(pixels.shape, shape, strict=False))
+    steps = [[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2]]
+    return grey(_sampled(pixels, steps, shape, samples))
 
 
 def cut(pixels: Pixels, window: Box, shape: tuple[int, int] = INPUT_SHAPE) -> Pixels:
@@ -84,13 +88,15 @@ def turned_copy(
     # Boxes measure from a pixel's corner, and OpenCV from its middle.
     x = centre[0] - 0.5 - cosine * across + sine * down
     y = centre[1] - 0.5 - sine * across - cosine * down
-    sampled = cv2.warpAffine(
-        pixels,
-        np.array([[cosine, -sine, x], [sine, cosine, y]]),
-        (columns, rows),
-        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-        borderMode=cv2.BORDER_REPLICATE,
-    )
+    return _sampled(pixels, [[cosine, -sine, x], [sine, cosine, y]], shape, samples)
+
+
+def _sampled(
+    pixels: Pixels, steps: list[list[float]], shape: tuple[int, int], samples: int
+) -> Pixels:
+    """`steps` is the affine map from a sample's column and row to its place in `pixels`."""
+    size, how = (shape[1] * samples, shape[0] * samples), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    sampled = cv2.warpAffine(pixels, np.array(steps), size, None, how, cv2.BORDER_REPLICATE)
     return _halved(cast(Pixels, sampled), samples)
 
 

@@ -13,11 +13,12 @@ from facepose.detection.detector import Detector, Thresholds
 from facepose.detection.outputs import FINDER_OUTPUTS, POSE_OUTPUTS, ROTATION_OUTPUTS
 from facepose.detection.pyramid import CELL
 from facepose.formats.networks import describe_network, read_network, require
+from facepose.formats.onnx_values import Value, joined
 from facepose.formats.upgrading import Parts
-from facepose.inference.angles_in_onnx import AngleGraph
+from facepose.inference import angles_in_onnx as in_onnx
 from facepose.inference.directions import Boundaries
-from facepose.inference.heads import Forward, Head
-from facepose.nn import Array, Node
+from facepose.inference.heads import Forward, Head, InGraph, Outputs
+from facepose.nn import Array
 from facepose.results import DIRECTIONS, INPUT_SHAPE, Detection, Face, Pose
 
 
@@ -69,9 +70,14 @@ class Angles(Head):
             for seen, row in zip(detections, outputs(), strict=True)
         ]
 
-    def onnx(self, node: Node, forward: Callable[[str], str], inputs: str) -> dict[str, int]:
-        graph = AngleGraph(node, forward, inputs, self.mirror_signs)
-        return graph.answers(self.boundaries, self.gives_roll)
+    def onnx(self, forward: InGraph, inputs: Value, turn: Value | None = None) -> Outputs:
+        given = in_onnx.both_ways(forward, inputs, self.mirror_signs)
+        angles = in_onnx.degrees(given, turn)[: 2 + self.gives_roll]
+        scores = in_onnx.scores(angles, self.boundaries)
+        answers = {"scores": (scores, len(self.classes)), "angles": (joined(*angles), len(angles))}
+        if placing := [given[name] for name in given if name not in ROTATION_OUTPUTS]:
+            answers["pose"] = joined(angles[0] / 30, angles[1] / 30, *placing), 2 + len(placing)
+        return answers
 
     def _pose(self, outputs: Array, turn: float = 0.0) -> Pose:
         pose = rotations.pose(outputs[: len(ROTATION_OUTPUTS)].tolist(), turn)
@@ -106,10 +112,6 @@ class Detected(Angles):
     def faces(self, detections: Sequence[Detection], outputs: Callable[[], Array]) -> list[Face]:
         """The detector has run this network already, so each detection holds its answer."""
         return [self.boundaries.face(cast(Pose, d.pose), d.box, d.window) for d in detections]
-
-    def onnx(self, node: Node, forward: Callable[[str], str], inputs: str) -> dict[str, int]:
-        graph = AngleGraph(node, forward, inputs, self.mirror_signs)
-        return graph.answers(self.boundaries) | graph.pose_and_place()
 
 
 def _boundaries(settings: Parts) -> Boundaries:

@@ -1,87 +1,62 @@
 """What the heads that give angles compute, as ONNX nodes that OpenCV can run too."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
 from facepose.detection.outputs import ROTATION_OUTPUTS
+from facepose.formats.onnx_values import Value, angle, dot, joined, length
 from facepose.inference.directions import Boundaries
-from facepose.nn import Node
-from facepose.results import DIRECTIONS, INPUT_SHAPE, Pose
+from facepose.results import INPUT_SHAPE, Pose
+
+Forward = Callable[[Value], Value]
+Columns = dict[str, Value]  # each is (count, 1)
 
 _PER_RADIAN = math.degrees(1)
 
 
-class AngleGraph:
-    """Every value is the name of a (count, 1) column, and angles are in degrees."""
+def named(outputs: Value, names: Mapping[str, int]) -> Columns:
+    picks = np.eye(len(names))
+    return {name: outputs("MatMul", picks[:, [place]]) for place, name in enumerate(names)}
 
-    def __init__(
-        self,
-        node: Node,
-        forward: Callable[[str], str],
-        inputs: str,
-        signs: dict[str, int],
-    ) -> None:
-        self._node = node
-        rows, columns = INPUT_SHAPE
-        flipped = node("MatMul", node("Reshape", inputs, [-1, columns]), np.eye(columns)[::-1])
-        mirrored = forward(node("Reshape", flipped, [-1, 1, rows, columns]))
-        both = node(
-            "Add", forward(inputs), node("Mul", mirrored, np.array([list(signs.values())], float))
-        )
-        halves = np.eye(len(signs)) / 2
-        self._outputs = [node("MatMul", both, halves[:, [i]]) for i in range(len(signs))]
-        self._angles = self._of_rotation()
 
-    def answers(self, boundaries: Boundaries, with_roll: bool = True) -> dict[str, int]:
-        """`scores` as in `Boundaries.logits`, and `angles`: yaw, pitch and any roll."""
-        node, angles = self._node, self._angles[: 2 + with_roll]
-        yaw, pitch, *roll = angles
-        node("Concat", *angles, axis=1, output="angles")
-        if roll:
-            beyond = [node("Relu", self._linear(roll[0], way, -boundaries.neck)) for way in (1, -1)]
-            lean = self._linear(node("Sub", *beyond), 1 / _PER_RADIAN)
-            sine, cosine = node("Sin", lean), node("Cos", lean)
-            yaw, pitch = (
-                node("Add", node("Mul", yaw, cosine), node("Mul", pitch, sine)),
-                node("Sub", node("Mul", pitch, cosine), node("Mul", yaw, sine)),
-            )
-        level = np.array(boundaries.logits(Pose(0, 0)))
-        slopes = np.array([boundaries.logits(Pose(*unit)) for unit in np.eye(2)]) - level
-        logits = node("Gemm", node("Concat", yaw, pitch, axis=1), slopes.T, level, transB=1)
-        node("Softmax", logits, axis=1, output="scores")
-        return {"scores": len(DIRECTIONS), "angles": len(angles)}
+def both_ways(forward: Forward, inputs: Value, signs: Mapping[str, int]) -> Columns:
+    """As `rotations.both_ways`."""
+    rows, columns = INPUT_SHAPE
+    flipped = inputs("Reshape", [-1, columns])("MatMul", np.eye(columns)[::-1])
+    mirrored = forward(flipped("Reshape", [-1, 1, rows, columns]))
+    return named((forward(inputs) + mirrored * np.array([[*signs.values()]], float)) * 0.5, signs)
 
-    def pose_and_place(self) -> dict[str, int]:
-        """`pose`: yaw and pitch in units of 30°, then the outputs that place the face."""
-        turn = [self._linear(angle, 1 / 30) for angle in self._angles[:2]]
-        columns = turn + self._outputs[len(ROTATION_OUTPUTS) :]
-        self._node("Concat", *columns, axis=1, output="pose")
-        return {"pose": len(columns)}
 
-    def _of_rotation(self) -> list[str]:
-        node, nose, crown = self._node, self._outputs[:3], self._outputs[3:6]
-        length = self._length(nose)
-        x, y, z = nose = [node("Div", part, length) for part in nose]
-        # The heights of the ear and of the crown's part across the nose, both up to one scale.
-        ear_y = node("Sub", node("Mul", crown[2], x), node("Mul", crown[0], z))
-        crown_y = node("Sub", crown[1], node("Mul", self._dot(crown, nose), y))
-        return [*self._of_nose(x, y, z), self._angle(self._linear(ear_y, -1), crown_y)]
+def rotation(given: Columns, turn: Value | None) -> tuple[tuple[Value, ...], tuple[Value, ...]]:
+    """The unit vector along the nose, and the crown's part across it, turned by `turn` radians."""
+    x, y, z, crown_x, crown_y, crown_z = (given[name] for name in ROTATION_OUTPUTS)
+    if turn:
+        cosine, sine = turn("Cos"), turn("Sin")
+        x, y = cosine * x + sine * y, cosine * y - sine * x
+        crown_x, crown_y = cosine * crown_x + sine * crown_y, cosine * crown_y - sine * crown_x
+    size, crown = length(x, y, z), (crown_x, crown_y, crown_z)
+    nose = x / size, y / size, z / size
+    along = dot(crown, nose)
+    return nose, tuple(own - along * part for own, part in zip(crown, nose, strict=True))
 
-    def _of_nose(self, x: str, y: str, z: str) -> list[str]:
-        return [self._angle(self._linear(x, -1), z), self._angle(y, self._length([x, z]))]
 
-    def _angle(self, y: str, x: str) -> str:
-        """atan2, which ONNX lacks, by the half-angle formula."""
-        below = self._linear(self._node("Add", self._length([x, y]), x), 1, 1e-12)
-        return self._linear(self._node("Atan", self._node("Div", y, below)), 2 * _PER_RADIAN)
+def degrees(given: Columns, turn: Value | None) -> list[Value]:
+    """Yaw, pitch and roll, as `rotations.pose` gives them."""
+    (x, y, z), (crown_x, crown_y, crown_z) = rotation(given, turn)
+    radians = angle(x * -1, z), angle(y, length(x, z)), angle(crown_x * z - crown_z * x, crown_y)
+    return [one * _PER_RADIAN for one in radians]
 
-    def _length(self, parts: list[str]) -> str:
-        return self._node("Sqrt", self._dot(parts, parts))
 
-    def _dot(self, a: list[str], b: list[str]) -> str:
-        return self._node("Sum", *(self._node("Mul", *pair) for pair in zip(a, b, strict=True)))
-
-    def _linear(self, x: str, slope: float, offset: float = 0.0) -> str:
-        return self._node("Add", self._node("Mul", x, float(slope)), float(offset))
+def scores(angles: list[Value], boundaries: Boundaries) -> Value:
+    """The softmax of `Boundaries.logits`."""
+    yaw, pitch, *roll = angles
+    if roll:
+        beyond = [(roll[0] * way - boundaries.neck)("Relu") for way in (1, -1)]
+        lean = (beyond[0] - beyond[1]) * (1 / _PER_RADIAN)
+        sine, cosine = lean("Sin"), lean("Cos")
+        yaw, pitch = yaw * cosine + pitch * sine, pitch * cosine - yaw * sine
+    level = np.array(boundaries.logits(Pose(0, 0)))
+    slopes = np.array([boundaries.logits(Pose(*unit)) for unit in np.eye(2)]) - level
+    return joined(yaw, pitch)("Gemm", slopes.T, level, transB=1)("Softmax", axis=1)

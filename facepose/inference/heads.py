@@ -9,13 +9,16 @@ import numpy as np
 
 from facepose import nn
 from facepose.detection.detector import Detector
+from facepose.formats.onnx_values import Value
 from facepose.formats.upgrading import Parts
 from facepose.inference.directions import Boundaries, face_from_logits
 from facepose.labels import mirror_twins
-from facepose.nn import Array, Node
+from facepose.nn import Array
 from facepose.results import Detection, Face, Pose
 
 Forward = Callable[[Array], Array]  # a network's forward pass
+InGraph = Callable[[Value], Value]  # the same, in ONNX
+Outputs = dict[str, tuple[Value, int]]  # of a graph, each with its width
 
 
 class Head(ABC):
@@ -79,8 +82,8 @@ class Head(ABC):
         """The answers, given a way to get the outputs for the detections' windows."""
 
     @abstractmethod
-    def onnx(self, node: Node, forward: Callable[[str], str], inputs: str) -> dict[str, int]:
-        """Add what `read` and `faces` do to a graph. Return its outputs' names and widths."""
+    def onnx(self, forward: InGraph, inputs: Value, turn: Value | None = None) -> Outputs:
+        """What `read` and `faces` do, in a graph, to windows that were turned by `turn` radians."""
 
 
 @dataclass(frozen=True)
@@ -140,9 +143,8 @@ class Units(_Classes):
             faces.append(Face(best, top - second, scores, seen.box, None, seen.window))
         return faces
 
-    def onnx(self, node: Node, forward: Callable[[str], str], inputs: str) -> dict[str, int]:
-        node("Identity", forward(inputs), output="scores")
-        return {"scores": len(self.classes)}
+    def onnx(self, forward: InGraph, inputs: Value, turn: Value | None = None) -> Outputs:
+        return {"scores": (forward(inputs), len(self.classes))}
 
 
 class Softmax(_Classes):
@@ -166,6 +168,5 @@ class Softmax(_Classes):
             for seen, logits in zip(detections, outputs().tolist(), strict=True)
         ]
 
-    def onnx(self, node: Node, forward: Callable[[str], str], inputs: str) -> dict[str, int]:
-        node("Softmax", forward(inputs), output="scores", axis=1)
-        return {"scores": len(self.classes)}
+    def onnx(self, forward: InGraph, inputs: Value, turn: Value | None = None) -> Outputs:
+        return {"scores": (forward(inputs)("Softmax", axis=1), len(self.classes))}
