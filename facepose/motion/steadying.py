@@ -24,8 +24,8 @@ _NECK = 0.55  # face heights from the face to the axis that the head turns about
 _ACROSS = 0.37  # face heights between the middles of the two sides
 
 # All in degrees.
-_NOISE = 0.35  # a movement of less than this may be the camera's noise
-_MEMORY = 2.5  # of movement, over which the network's word comes to count
+_NOISE = 0.45  # a movement of less than this may be the camera's noise
+_MEMORY = 1.8  # of movement, over which the network's word comes to count
 _PLAY = 2.0  # within which the angles are left alone while the head is still
 _JUMP = 12.0  # a difference from the network, over two frames, that no expression explains
 _KEY_REACH = 2.0  # of movement, after which the key frame is taken again
@@ -38,7 +38,7 @@ class SteadyPose:
     """Steadies one face. Poses are as the picture shows them. `speed` is in degrees a second."""
 
     def __init__(self) -> None:
-        self._key: _KeyFrame | None = None
+        self._key: KeyFrame | None = None
         self._gap = 0.0
         self._angles, self._time, self.speed = [0.0, 0.0, 0.0], -math.inf, 0.0
 
@@ -49,18 +49,18 @@ class SteadyPose:
         key = self._key if 0 < seconds <= _LONGEST_GAP else None
         turn = key.turn(pixels) if key else None
         if turn:
-            moved = math.hypot(*turn)
-            moved *= moved**2 / (moved**2 + _NOISE**2)
+            # A grimace looks to flow like a small tilt, so a tilt hides no correction of a turn.
+            moved = [math.hypot(*turn[:2])] * 2 + [math.hypot(*turn)]
             self._angles = [
-                _filtered(angle + step, target, moved, seconds)
-                for angle, step, target in zip(before, turn, judged, strict=True)
+                _filtered(angle + step, target, own, seconds)
+                for angle, step, target, own in zip(before, turn, judged, moved, strict=True)
             ]
         gap, self._gap = self._gap, math.dist(self._angles, judged)
         if not turn or (gap + self._gap) / 2 > _JUMP:
             self._angles, self._gap, key = judged, 0.0, None
         self.speed = math.dist(before[:2], self._angles[:2]) / seconds if seconds > 0 else 0.0
         if not key or key.is_spent(time):
-            self._key = _KeyFrame(pixels, box, pose.lean, time)
+            self._key = KeyFrame(pixels, box, pose.lean, time)
         yaw, pitch, roll = self._angles
         return Pose(yaw, pitch, None if pose.roll is None else roll)
 
@@ -68,11 +68,13 @@ class SteadyPose:
 def _filtered(angle: float, target: float, moved: float, seconds: float) -> float:
     gap = target - angle
     beyond_play = gap - min(max(gap, -_PLAY), _PLAY)
-    pull = min(max(gap * min(moved / _MEMORY, 1), -2 * moved), 2 * moved)
+    real = moved**5 / (moved**4 + _NOISE**4)
+    # A correction hides in the movement, so it is never the larger of the two.
+    pull = min(max(gap * min(real / _MEMORY, 1), -moved), moved)
     return angle + pull + beyond_play * seconds / _CREEP
 
 
-class _KeyFrame:
+class KeyFrame:
     """A copy of the face. The next few frames are compared with it, so noise cannot add up."""
 
     def __init__(self, pixels: Pixels, box: Box, lean: float, time: float) -> None:

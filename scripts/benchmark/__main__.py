@@ -54,8 +54,10 @@ def rows(data: Path, work: Path) -> dict[str, Row]:
         "tracked 1920×1080": against_mesh("µs", "track", inputs / "1920.npy"),
         "two tracked faces": against_mesh("µs", "several", inputs / "2 faces.npy"),
         "four tracked faces": against_mesh("µs", "several", inputs / "4 faces.npy"),
+        "a frame in control": against_mesh("µs", "control", inputs / "640.npy"),
         "empty room": against_mesh("µs", "track", inputs / "empty.npy"),
         "still picture": against_mesh("µs", "still", inputs / "640.npy"),
+        "group photo": against_mesh("µs", "groups", inputs / "groups.npz"),
         "1,000 photos": against_mesh("s", "predict", inputs / "photos"),
         "cold start": against_mesh("s", "predict", inputs / "photos/0020.jpg"),
         "memory of live": against_mesh(
@@ -93,7 +95,8 @@ def measure(command: Command, unit: str, work: Path) -> dict[str, list[float]]:
         return {"": [share_of_a_core(command, work / "inputs/720p")] * 2}
     printed, seconds, usage = usage_of(command)
     if unit == "µs":
-        return {part: [1e6 * t for t in times] for part, times in json.loads(printed).items()}
+        parts = json.loads(printed).items()
+        return {part: [1e6 * wall, 1e6 * busy, *found] for part, (wall, busy, *found) in parts}
     if unit == "MB":
         return {"": [usage.ru_maxrss / 1024] * 2}
     return {"": [seconds, usage.ru_utime + usage.ru_stime]}
@@ -108,10 +111,11 @@ def report(name: str, row: Row, rounds: int, work: Path) -> None:
     for part, runs in results.items():
         cells, medians = {}, {}
         for contender, pairs in runs.items():
-            wall, processor = zip(*pairs, strict=True)
+            wall, processor, *found = zip(*pairs, strict=True)
             medians[contender] = median(wall), median(processor)
             spread = f"{_short(min(wall))}–{_short(max(wall))}"
             cells[contender] = f"{_short(median(wall))} {row.unit} ({spread})"
+            cells[contender] += f", finds {100 * median(found[0]):.0f} %" if found else ""
         own = medians.pop("facepose")
         peer = min(medians, key=medians.__getitem__)
         ratios = [f"{theirs / ours:.1f}×" for ours, theirs in zip(own, medians[peer], strict=True)]

@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 import facepose
+from facepose.detection.detector import usual_smallest
 from scripts.webcam import sources
 
 
@@ -38,6 +39,12 @@ def make_inputs(data: Path, folder: Path) -> None:
     noise = rng.integers(6, size=(30, 480, 640, 3), dtype=np.uint8)
     empty = [cv2.add(np.dstack([room] * 3), grain) for room in rooms for grain in noise]
     np.save(folder / "empty.npy", empty)
+
+    groups: dict[str, Any] = {}
+    for number, (photo, labels) in enumerate(sources.crowds(data)):
+        least = usual_smallest(min(photo.shape[:2]))
+        groups[f"{number} {sum(counts and box.height >= least for box, counts in labels)}"] = photo
+    np.savez(folder / "groups.npz", **groups)
 
     sitters = sources.pointing(data, "test")
     for number in range(1000):

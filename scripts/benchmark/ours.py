@@ -1,38 +1,59 @@
 """facepose's side of the tasks that are timed inside a process."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 import facepose
 from facepose import nn
+from facepose.control.settings import Settings
+from facepose.control.steering import Steering
 from facepose.threads import one_thread
 from scripts.benchmark import tasks
 from scripts.benchmark.tasks import Timing, timed
 
 
 def track(path: str) -> dict[str, Timing]:
-    frames, model = tasks.clip(path), facepose.load()
-    facepose.Tracker(model).update(frames[0])
-    tracker = facepose.Tracker(model)
-    return {
-        "": timed(lambda: [tracker.update(f, i / 30) for i, f in enumerate(frames)], len(frames))
-    }
+    facepose.Tracker().update(tasks.clip(path)[0])
+    tracker = facepose.Tracker()
+    return _each_frame(path, lambda frame, time: bool(tracker.update(frame, time).face))
+
+
+def control(path: str) -> dict[str, Timing]:
+    facepose.Tracker().update(tasks.clip(path)[0])
+    steering = Steering(facepose.load(), Settings(pointer_on=True))
+    return _each_frame(path, lambda frame, time: bool(steering.update(frame, time)[0].face))
+
+
+def still(path: str) -> dict[str, Timing]:
+    model = facepose.load()
+    model.predict(tasks.clip(path)[0])
+    return _each_frame(path, lambda frame, _: bool(model.predict(frame)), every=4)
+
+
+def _each_frame(path: str, sees: Callable[[tasks.Frames, float], bool], every: int = 1) -> dict[str, Timing]:
+    frames = tasks.clip(path)[::every]
+    count, faces = len(frames), len(frames) * tasks.faces_in(path)
+    return tasks.finding(lambda: sum(sees(f, i / 30) for i, f in enumerate(frames)), count, faces)
 
 
 def several(path: str) -> dict[str, Timing]:
     frames, model = tasks.clip(path), facepose.load()
 
-    def people(count: int) -> set[int]:
-        timed_frames = ((frame, i / 30) for i, frame in enumerate(frames[:count]))
-        return {row.person for row in facepose.track(timed_frames, model)}
+    def rows(count: int) -> int:
+        return len(list(facepose.track(((f, i / 30) for i, f in enumerate(frames[:count])), model)))
 
-    assert len(people(60)) == tasks.faces_in(path)
-    return {"": timed(lambda: people(len(frames)), len(frames))}
+    rows(30)
+    return tasks.finding(lambda: rows(len(frames)), len(frames), len(frames) * tasks.faces_in(path))
 
 
-def still(path: str) -> dict[str, Timing]:
-    frames, model = tasks.clip(path)[::4], facepose.load()
-    model.predict(frames[0])
-    return {"": timed(lambda: [model.predict(frame) for frame in frames], len(frames))}
+def groups(path: str) -> dict[str, Timing]:
+    photos, model = tasks.groups(path), facepose.load()
+    return tasks.finding(
+        lambda: sum(min(len(model.predict(photo)), faces) for photo, faces in photos),
+        len(photos),
+        sum(faces for _, faces in photos),
+    )
 
 
 def _train(layers: list[nn.Layer], training: nn.Training) -> Timing:
@@ -89,6 +110,8 @@ def convolutional() -> dict[str, Timing]:
 if __name__ == "__main__":
     tasks.answer(
         track=track,
+        control=control,
+        groups=groups,
         several=several,
         still=still,
         dense=dense,

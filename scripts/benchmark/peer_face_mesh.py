@@ -8,20 +8,33 @@ import cv2
 from mediapipe.python.solutions.face_mesh import FaceMesh
 
 from scripts.benchmark import tasks
-from scripts.benchmark.tasks import Frames, Timing, timed
+from scripts.benchmark.tasks import Frames, Timing
 
 
 def landmarks(mesh: Any, frame: Frames) -> Any:
     return mesh.process(cv2.cvtColor(frame, cv2.COLOR_BGR2RGB)).multi_face_landmarks
 
 
-def _time(frames: Frames, static: bool, faces: int = 1) -> dict[str, Timing]:
+def _count(mesh: Any, frame: Frames) -> int:
+    return len(mesh.process(frame).multi_face_landmarks or ())
+
+
+def _time(path: str, static: bool = False) -> dict[str, Timing]:
     # Given RGB, it is not charged for converting.
-    frames, mesh = frames[..., ::-1].copy(), FaceMesh(static, faces)
+    frames, faces = tasks.clip(path)[:: 4 if static else 1, ..., ::-1].copy(), tasks.faces_in(path)
+    mesh, count = FaceMesh(static, faces or 1), len(frames)
     frames.flags.writeable = False
-    found = mesh.process(frames[0]).multi_face_landmarks
-    assert faces == 1 or len(found) == faces
-    return {"": timed(lambda: [mesh.process(frame) for frame in frames], len(frames))}
+    mesh.process(frames[0])
+    return tasks.finding(lambda: sum(_count(mesh, frame) for frame in frames), count, count * faces)
+
+
+def groups(path: str) -> dict[str, Timing]:
+    photos, mesh = tasks.groups(path), FaceMesh(True, 100)
+    return tasks.finding(
+        lambda: sum(min(_count(mesh, photo), faces) for photo, faces in photos),
+        len(photos),
+        sum(faces for _, faces in photos),
+    )
 
 
 def predict(path: Path) -> None:
@@ -52,7 +65,5 @@ if __name__ == "__main__":
         command(Path(sys.argv[2]))
     else:
         tasks.answer(
-            track=lambda path: _time(tasks.clip(path), static=False),
-            several=lambda path: _time(tasks.clip(path), False, tasks.faces_in(path)),
-            still=lambda path: _time(tasks.clip(path)[::4], static=True),
+            track=_time, control=_time, several=_time, groups=groups, still=lambda p: _time(p, True)
         )

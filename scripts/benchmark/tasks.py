@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-Timing = tuple[float, float]  # seconds of wall and of processor time
+Timing = tuple[float, ...]  # seconds of wall and of processor time, and any share of faces found
 Frames = np.ndarray[Any, Any]
 
 DENSE = list(product((3, 30, 64), (1, 32, 128)))  # hidden units, batch
@@ -26,6 +26,13 @@ def timed(work: Callable[[], object], count: int) -> Timing:
     wall, processor = perf_counter(), process_time()
     work()
     return (perf_counter() - wall) / count, (process_time() - processor) / count
+
+
+def finding(count_faces: Callable[[], int], frames: int, faces: int) -> dict[str, Timing]:
+    """The time for a frame, and how many of the `faces` in all the frames were answered."""
+    counts: list[int] = []
+    timing = timed(lambda: counts.append(count_faces()), frames)
+    return {"": (*timing, counts[0] / faces) if faces else timing}
 
 
 def examples(count: int) -> tuple[Frames, Frames]:
@@ -45,8 +52,14 @@ def clip(path: str) -> Frames:
 
 
 def faces_in(path: str) -> int:
-    """As its name says."""
-    return int(Path(path).name.split()[0])
+    """In each frame, as its name says."""
+    return {"empty": 0, "2 faces": 2, "4 faces": 4}.get(Path(path).stem, 1)
+
+
+def groups(path: str) -> list[tuple[Frames, int]]:
+    """Photos, each with the number of its faces that count."""
+    photos = np.load(path)
+    return [(np.dstack([photos[name]] * 3), int(name.split()[1])) for name in photos]
 
 
 def answer(**tasks: Callable[..., dict[str, Timing]]) -> None:

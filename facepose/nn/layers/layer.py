@@ -50,5 +50,5 @@ class Layer(Part, ABC):
         """
 
     def onnx(self, node: Node, x: str, parameters: Sequence[Array], input_shape: Shape) -> str:
-        """Add the operators of `forward` to an ONNX graph, where a picture's channels are first."""
+        """Add `forward`'s operators (opset 13) to an ONNX graph, where channels come first."""
         self.no_onnx()
