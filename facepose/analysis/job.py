@@ -59,7 +59,7 @@ class Job:
             finally:
                 _finish_files(task, outcome)
         except FaceposeError as error:
-            outcome.error = str(error)
+            outcome.error = "" if outcome.stopped and not outcome.frames else str(error)
         yield outcome
 
     def _steps(self, task: Task, outcome: Outcome, stopped: Callable[[], bool]) -> Iterator[Step]:
@@ -89,7 +89,7 @@ def part_name(path: Path) -> Path:
 
 
 def _finish_files(task: Task, outcome: Outcome) -> None:
-    if task.copy and outcome.stopped:
+    if task.copy and outcome.stopped and outcome.frames:
         task.copy.rename(part_name(task.copy))
     if task.elan and outcome.frames:
         from facepose.analysis.elan import write_elan
