@@ -31,7 +31,9 @@ def still(path: str) -> dict[str, Timing]:
     return _each_frame(path, lambda frame, _: bool(model.predict(frame)), every=4)
 
 
-def _each_frame(path: str, sees: Callable[[tasks.Frames, float], bool], every: int = 1) -> dict[str, Timing]:
+def _each_frame(
+    path: str, sees: Callable[[tasks.Frames, float], bool], every: int = 1
+) -> dict[str, Timing]:
     frames = tasks.clip(path)[::every]
     count, faces = len(frames), len(frames) * tasks.faces_in(path)
     return tasks.finding(lambda: sum(sees(f, i / 30) for i, f in enumerate(frames)), count, faces)
