@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from facepose.motion.steadying import SteadyPose
+from facepose.motion.steadying import KeyFrame, SteadyPose
 from facepose.results import Box, Pose
 from tests.scenes import head, noisy
 
@@ -35,15 +35,13 @@ def test_noise_in_a_dim_picture_is_no_movement_to_hide_a_correction_in():
 
 @pytest.mark.parametrize("way", [(1, 0), (-1, 0), (0, 1), (0, -1)])
 def test_flow_alone_shows_a_turn_in_the_frame_in_which_it_happens(way):
-    frames = [head(0, 0)] * 30 + [head(*(2 * np.array(way)).tolist())]
-    poses = steadied(frames, [(0, 0, 0)] * 31)  # The network notices nothing.
-    assert poses[-1] - poses[-2] == pytest.approx([1.7 * way[0], 1.7 * way[1], 0], abs=0.8)
+    turn = KeyFrame(head(0, 0), BOX, 0, 0).turn(head(*(2 * np.array(way)).tolist()))
+    assert turn == pytest.approx([1.7 * way[0], 1.7 * way[1], 0], abs=0.8)
 
 
 def test_flow_shows_a_clockwise_tilt_as_positive_roll():
     tilted = cv2.warpAffine(head(0, 0), cv2.getRotationMatrix2D(BOX.centre, -2, 1), (240, 180))
-    poses = steadied([head(0, 0)] * 30 + [tilted], [(0, 0, 0)] * 31)
-    assert poses[-1] - poses[-2] == pytest.approx([0, 0, 1.7], abs=0.6)
+    assert KeyFrame(head(0, 0), BOX, 0, 0).turn(tilted) == pytest.approx([0, 0, 1.7], abs=0.6)
 
 
 def test_a_turn_lags_by_less_than_a_frame():
@@ -63,8 +61,9 @@ def test_sliding_sideways_is_no_turn(pace):
 
 
 def test_the_network_removes_drift():
-    poses = steadied([head(0, 0)] * 200, [(0, 0, 0)] * 20 + [(4, 0, 0)] * 180)
-    assert poses[-1, 0] > 2
+    poses = steadied([head(0, 0)] * 500, [(0, 0, 0)] * 20 + [(6, 0, 0)] * 480)
+    assert poses[50, 0] < 1  # An expression that lasts a second moves little.
+    assert poses[-1, 0] > 3.5
 
 
 def test_a_jump_that_flow_cannot_follow_is_taken_from_the_network():
