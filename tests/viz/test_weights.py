@@ -17,8 +17,8 @@ def classic():
 
 
 @pytest.fixture(scope="module")
-def default_model(heads):
-    return facepose.train(heads.subset(range(64)), framing="face", budget=4000)
+def borrowing(heads):
+    return facepose.train(heads.subset(range(64)), start="webcam", framing="face", budget=4000)
 
 
 @pytest.mark.parametrize("direction", ["left", "right", "up"])
@@ -63,14 +63,14 @@ def test_a_portrait_is_the_mean_of_the_windows_that_excite_the_unit(small_model)
     assert (images[1] == 128).all()
 
 
-def test_weight_images_of_a_default_model_have_their_documented_shapes(default_model):
-    hidden, outputs, names = facepose.weight_images(default_model)
+def test_weight_images_of_a_convolutional_model_have_their_documented_shapes(borrowing):
+    hidden, outputs, names = facepose.weight_images(borrowing)
     assert (hidden.shape[1:], outputs.shape) == ((30, 32), (len(names), 1 + len(hidden)))
-    assert facepose.weight_images(default_model, raw=True).hidden.shape[1:] == (5, 5)
+    assert facepose.weight_images(borrowing, raw=True).hidden.shape[1:] == (5, 5)
 
 
-def test_each_option_draws_another_sheet(command, default_model, folder, tmp_path):
-    default_model.save(tmp_path / "m.npz")
+def test_each_option_draws_another_sheet(command, borrowing, folder, tmp_path):
+    borrowing.save(tmp_path / "m.npz")
     sheets = set()
     for options in ([], ["--raw"], ["--data", folder]):
         assert command("weights", "-m", "m.npz", *options).returncode == 0
