@@ -82,7 +82,7 @@ def test_the_report_and_the_annotated_copy_change_no_row(command, pair, tmp_path
     page = (tmp_path / "r.html").read_text("utf-8")
     assert page.count("data:image/jpeg") == page.count('<path class="yaw"') == 2
     assert "&lt;b&gt;.avi" in page
-    assert re.search(r"<title>left, 0:01\.[1-3] to 0:01\.9", page)
+    assert re.search(r"<title>left, 0:01\.[1-3] to 0:02\.0", page)
     assert not any(text in page for text in (tmp_path.name, "http:", "https:", "<script"))
     with facepose.open_frames(tmp_path / "marked/<b>.mp4") as frames:
         greenness = [(pixels[..., 1].astype(int) - pixels[..., 2]).max() for pixels, _ in frames]
@@ -100,7 +100,8 @@ def test_ctrl_c_ends_every_worker_and_leaves_no_scratch_file(spawn, tmp_path):
     process = spawn("track", "a.avi", "b.avi", "--json", "--draw", "out", start_new_session=True)
     process.stdout.readline()
     os.killpg(process.pid, signal.SIGINT)
-    assert (process.communicate()[1], process.returncode) == ("", 130)
+    said = "Stopped with 0 of 2 videos read, so the results are only a part.\n"
+    assert (process.communicate()[1], process.returncode) == (said, 130)
     assert not list((tmp_path / "out").glob(".*"))
 
 
