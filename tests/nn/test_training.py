@@ -114,7 +114,7 @@ def test_one_seed_gives_one_result_on_threads_and_off_them(monkeypatch):
     side_by_side = weights()
     assert len(used) == 2
     monkeypatch.setattr(
-        "facepose.nn.shared_batch.Team.submit",
+        "facepose.nn.shared_batch.SharedBatch.submit",
         lambda _, work, *given: Mock(result=lambda: work(*given)),
     )
     assert weights() == side_by_side
