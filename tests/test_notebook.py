@@ -16,7 +16,9 @@ def test_the_assignment(faces, request, tmp_path, monkeypatch):
     monkeypatch.setenv("FACEPOSE_DATA", str(data))
     monkeypatch.setenv("FACEPOSE_CACHE", str(tmp_path))
     notebook = nbformat.read(NOTEBOOK, as_version=4)
-    assert not any(cell.get("outputs") for cell in notebook.cells)
+    saved = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    assert saved[0].text == "Drawn heads\n"  # so they hold no photograph
+    assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code")
     nbclient.execute(notebook, cwd=str(tmp_path))
 
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
