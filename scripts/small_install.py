@@ -12,7 +12,7 @@ import cv2
 
 from facepose.datasets import draw_head
 
-PACKAGES = ["numpy", "pillow", "threadpoolctl", "opencv-python-headless"]
+PACKAGES = ["numpy", "pillow", "threadpoolctl", "opencv-python-headless", "av"]
 _PROJECT = Path(__file__).parents[1]
 _YAWS = {"left": -48, "right": 48}
 _FRAMES_EACH = 20
@@ -63,7 +63,6 @@ def check(program: Path, folder: Path) -> None:
     for line, package in {
         "demo": "scikit-image",
         "export -o webcam.onnx": "onnx",
-        "live clip.mp4 --record copy.mp4": "av",
     }.items():
         result = run(line)
         expect(line, result.stderr.endswith(f"pip install {package}\n"), result)
