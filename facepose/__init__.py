@@ -45,7 +45,7 @@ if TYPE_CHECKING:
     from facepose.viz.weights import draw_weights as draw_weights
     from facepose.viz.weights import weight_images as weight_images
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Each name is imported when it is first used, so that a program pays only for what it needs.
 # lazy_loader would do this for 1.5 ms more, but the small install would then need a fifth package.
