@@ -16,8 +16,10 @@ from facepose.video.display import Display
 from facepose.video.pipes import open_pipe, spooled
 from facepose.video.reader import (
     ASSUMED_RATE,
+    LONGEST_SIDE,
     NETWORK_PATIENCE,
     NOT_A_VIDEO,
+    THE_LIMIT,
     Decoded,
     Packet,
     Reader,
@@ -26,8 +28,7 @@ from facepose.video.reader import (
     believable_rate,
 )
 
-_MOST_PIXELS = 8192 * 8192
-_LIMITS = {"max_pixels": str(_MOST_PIXELS)}
+_LIMITS = {"max_pixels": str(LONGEST_SIDE**2)}
 # A playlist that is named as a video must not reach the network, nor a stream read local files.
 _LOCAL = {"protocol_whitelist": "file"}
 _BY_INDEX = {"fflags": "+sortdts"}  # An AVI is otherwise timed by counting, so damage shifts it.
@@ -67,6 +68,10 @@ class FFmpegReader(Reader):
         except (av.FFmpegError, OSError) as error:
             raise SourceError(_cause(error)) from None
         stream = self._stream = self._pictures()
+        if stream.width * stream.height > LONGEST_SIDE**2:
+            cause = f"has frames of {stream.width}×{stream.height}, over {THE_LIMIT}; scale it down"
+            self.close()
+            raise SourceError(cause)
         self._codec = stream.codec_context
         self._codec.options, self._codec.thread_count = dict(_LIMITS), 1
         self._format, self._tick = self._container.format.name, float(stream.time_base or 0)

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from facepose.errors import FaceposeError
 from facepose.video.clock import Clock, span
 from facepose.video.frames import Frame, Frames
-from facepose.video.reader import NOT_A_VIDEO, Reader, SourceError
+from facepose.video.reader import NOT_A_VIDEO, THE_LIMIT, Reader, SourceError
 
 
 class Video(Frames):
@@ -34,7 +34,8 @@ class Video(Frames):
                 for time, pixels in self._reader.decode(packet):
                     yield (frame := Frame(pixels(self.grey), clock.tick(time)))
             if frame is None:
-                raise SourceError(NOT_A_VIDEO)
+                # Some decoders refuse too large a frame without saying its size.
+                raise SourceError(f"{NOT_A_VIDEO}, or has frames over {THE_LIMIT}")
         except SourceError as cause:
             raise FaceposeError(f"{self.name}: {cause}") from None
         self._note_doubts(self._reader)

@@ -10,6 +10,8 @@ from facepose.imaging.reading import Pixels
 
 STANDARD_INPUT = "-"
 NOT_A_VIDEO = "is not a video that can be read, or is cut short"
+LONGEST_SIDE = 8192  # of a square frame. Others may have as many pixels.
+THE_LIMIT = f"the limit of {LONGEST_SIDE}×{LONGEST_SIDE} pixels"
 USUAL_RATE, ASSUMED_RATE = 30.0, 25.0  # of a camera, and of a recording that stores no times
 NETWORK_PATIENCE = 10.0  # seconds
 

@@ -222,3 +222,12 @@ def test_phone_clips(convert, tmp_path, webcam):
     trimmed = convert(convert(clip, "f.mp4"), "g.mp4", "-c", "copy", before=["-ss", "2"])
     with open_frames(trimmed) as frames:
         assert (frames.duration, len(list(frames))) == (pytest.approx(2, abs=0.06), 40)
+
+
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg on the PATH")
+@pytest.mark.parametrize(("name", "codec"), [("a.mp4", "libx264"), ("a.avi", "mjpeg")])
+def test_too_large_a_frame_is_refused_with_the_limit(tmp_path, name, codec):
+    line = f"ffmpeg -v error -f lavfi -i color=s=8400x8400 -frames 1 -c {codec} -preset ultrafast"
+    subprocess.run([*line.split(), tmp_path / name], check=True)
+    with pytest.raises(FaceposeError, match="over the limit of 8192×8192"):
+        read(tmp_path / name)
