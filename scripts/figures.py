@@ -1,6 +1,10 @@
-"""Redraw the pictures of the README and the docs: python -m scripts.figures [NAME...]"""
+"""Redraw the pictures of the README and the docs: python -m scripts.figures [NAME...]
+
+The CMU faces come from the folder FACEPOSE_DATA, or else are downloaded.
+"""
 
 import io
+import os
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -12,6 +16,7 @@ from PIL import Image, ImageOps
 from scipy.interpolate import PchipInterpolator
 
 import facepose
+from facepose.cli import main
 from facepose.datasets import draw_head
 from facepose.imaging.reading import read_picture
 from facepose.lab import EXPERIMENTS, experiment
@@ -82,6 +87,29 @@ def weights(model: str) -> Image.Image:
     return facepose.draw_weights(facepose.load(model))
 
 
+def trained() -> Image.Image:
+    public = os.environ.get("FACEPOSE_DATA")
+    return facepose.draw_weights(facepose.train(Path(public, "cmu/faces") if public else "cmu"))
+
+
+def track_report() -> Image.Image:
+    """Two drawn heads turn to each other. One nods, and the other shakes."""
+
+    def frame(time: float) -> np.ndarray:
+        turn = float(np.interp(time, [1.5, 2, 7, 7.5], [0, 62, 62, 0]))
+        nod, shake = (np.sin(10 * (time - t)) * (t < time < t + 1.9) for t in (3, 8.5))
+        first = draw_head(-turn, 10 * nod - 4, _PERSON, (240, 180))
+        return np.hstack([first, draw_head(turn + 14 * shake, -4, 2, (240, 180))])
+
+    with TemporaryDirectory() as folder:
+        clip = write_camera_clip(Path(folder, "talk.y4m"), [frame(n / 25) for n in range(290)], 25)
+        main(["track", str(clip), "--summary", "--report", f"{folder}/report.html"])
+        with chromium(clip) as browser:
+            page = browser.new_page(viewport={"width": 1000, "height": 400})
+            page.goto(Path(folder, "report.html").as_uri())
+            return Image.open(io.BytesIO(page.screenshot(full_page=True)))
+
+
 def explanation() -> Image.Image:
     head = _lit(draw_head(-45, 0, _PERSON, (400, 375)))
     return facepose.explain(facepose.load(), head).draw()
@@ -95,6 +123,8 @@ def lab(name: str) -> Image.Image:
 
 STILLS: dict[str, Callable[[], Image.Image]] = {
     "weights": partial(weights, "textbook"),
+    "trained": trained,
+    "track-report": track_report,
     "classic": partial(weights, "classic"),
     "portraits": partial(weights, "webcam"),
     "explain": explanation,
