@@ -9,6 +9,7 @@ from av.video.reformatter import VideoReformatter
 
 from facepose.imaging.reading import Pixels
 from facepose.video.reader import SourceError
+from facepose.video.releases import ONE_THREAD
 
 # FFmpeg's numbers for the colour spaces that it can convert. Others are read as the usual one.
 _CONVERTIBLE, _UNSPECIFIED = (0, 1, 4, 5, 6, 7, 9), 2
@@ -27,7 +28,7 @@ class Display:
             frame.colorspace = _UNSPECIFIED
         width, layout = max(round(frame.width * self._pixel_aspect), 1), "gray" if grey else "bgr24"
         try:
-            converted = self._converter.reformat(frame, width, format=layout, threads=1)
+            converted = self._converter.reformat(frame, width, format=layout, **ONE_THREAD)
         except av.FFmpegError:
             raise SourceError(
                 f"its pixels, of the kind {frame.format.name}, cannot be read"

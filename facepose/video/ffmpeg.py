@@ -27,6 +27,7 @@ from facepose.video.reader import (
     believable_duration,
     believable_rate,
 )
+from facepose.video.releases import ANY_TAGS
 
 _LIMITS = {"max_pixels": str(LONGEST_SIDE**2)}
 # A playlist that is named as a video must not reach the network, nor a stream read local files.
@@ -58,21 +59,15 @@ class FFmpegReader(Reader):
         super().__init__()
         try:
             self._container = av.open(
-                source,
-                "r",
-                kind,
-                options=options | _LIMITS,
-                metadata_errors="replace",
-                timeout=timeout,
+                source, "r", kind, options | _LIMITS, timeout=timeout, **ANY_TAGS
             )
         except (av.FFmpegError, OSError) as error:
             raise SourceError(_cause(error)) from None
         stream = self._stream = self._pictures()
-        if stream.width * stream.height > LONGEST_SIDE**2:
-            cause = f"has frames of {stream.width}×{stream.height}, over {THE_LIMIT}; scale it down"
-            self.close()
-            raise SourceError(cause)
         self._codec = stream.codec_context
+        if (width := self._codec.width) * (height := self._codec.height) > LONGEST_SIDE**2:
+            self.close()
+            raise SourceError(f"has frames of {width}×{height}, over {THE_LIMIT}; scale it down")
         self._codec.options, self._codec.thread_count = dict(_LIMITS), 1
         self._format, self._tick = self._container.format.name, float(stream.time_base or 0)
         self._is_timeless = self._format in _TIMELESS
@@ -149,7 +144,7 @@ class FFmpegReader(Reader):
             return []
         decoded = []
         for frame in frames:
-            time = self._seconds(frame.best_effort_timestamp)
+            time = self._seconds(frame.dts if frame.pts is None else frame.pts)
             self._latest = self._latest + 1 / self.rate if time is None else time
             if frame.is_corrupt:
                 self.damage.append(self._latest)

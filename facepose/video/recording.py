@@ -13,10 +13,12 @@ from facepose.errors import FaceposeError
 from facepose.files import PathLike, replacing
 from facepose.imaging.reading import Pixels
 from facepose.video import Frames
+from facepose.video.releases import ONE_THREAD
 
 _FORMATS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska", ".avi": "avi"}
 # An MP4 is written in fragments, each with its own index, so that it plays however it ends.
-_SURVIVING = {"movflags": "hybrid_fragmented", "frag_duration": "500000", "flush_packets": "1"}
+_SURVIVING = {"flush_packets": "1"}
+_FRAGMENTS = {"movflags": "hybrid_fragmented", "frag_duration": "500000"}
 _H264 = {"preset": "ultrafast", "tune": "zerolatency", "crf": "20"}
 _MJPEG = {"qmin": "3", "qmax": "3"}
 _TICK = Fraction(1, 90_000)
@@ -56,11 +58,10 @@ class _Recorder:
     def __init__(self, path: Path, rate: float, name: str) -> None:
         self._name, self._converter = name, VideoReformatter()
         kind = _FORMATS[path.suffix.lower()]
-        self._file = av.open(f"file:{path}", "w", kind, container_options=dict(_SURVIVING))
+        options = _SURVIVING | (_FRAGMENTS if kind in ("mp4", "mov") else {})
+        self._file = av.open(f"file:{path}", "w", kind, container_options=options)
         fraction = Fraction(rate).limit_denominator(1001)
-        if (
-            kind == "avi"
-        ):  # It stores no times, but has a place for each frame that its rate allows.
+        if kind == "avi":  # It stores no times, but has a place for each frame of its rate.
             self._stream = self._file.add_stream("mjpeg", fraction, _MJPEG, pix_fmt="yuvj420p")
         else:
             self._stream = self._file.add_stream("h264", fraction, _H264, pix_fmt="yuv420p")
@@ -69,9 +70,9 @@ class _Recorder:
         self._time = self._left_out = 0.0
 
     def write(self, pixels: Pixels, time: float) -> None:
-        stream = self._stream
+        codec = self._stream.codec_context
         if self._last is None:  # H.264 needs even sides.
-            stream.height, stream.width = (side + side % 2 for side in pixels.shape[:2])
+            codec.height, codec.width = (side + side % 2 for side in pixels.shape[:2])
         self._left_out += max(time - self._time - _LONGEST_PAUSE, 0)
         ticks = round((time - self._left_out) / self._tick)
         self._time = time
@@ -80,11 +81,11 @@ class _Recorder:
         self._last = ticks + (ticks == self._last)
         frame = av.VideoFrame.from_ndarray(pixels, "bgr24")
         frame = self._converter.reformat(
-            frame, stream.width, stream.height, stream.pix_fmt, threads=1
+            frame, codec.width, codec.height, codec.pix_fmt, **ONE_THREAD
         )
         frame.pts, frame.time_base = self._last, self._tick
         with self._failures_named():
-            self._file.mux(stream.encode(frame))
+            self._file.mux(self._stream.encode(frame))
 
     def finish(self) -> None:
         with self._failures_named(), self._file:

@@ -231,3 +231,10 @@ def test_too_large_a_frame_is_refused_with_the_limit(tmp_path, name, codec):
     subprocess.run([*line.split(), tmp_path / name], check=True)
     with pytest.raises(FaceposeError, match="over the limit of 8192×8192"):
         read(tmp_path / name)
+
+
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg on the PATH")
+def test_tags_that_are_not_utf8_do_no_harm(tmp_path):
+    line = b"ffmpeg -v error -f lavfi -i testsrc -frames 3 -metadata title=caf\xe9"
+    subprocess.run([*line.split(), tmp_path / "a.avi"], check=True)
+    assert len(read(tmp_path / "a.avi")) == 3
