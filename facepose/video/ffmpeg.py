@@ -63,6 +63,7 @@ class FFmpegReader(Reader):
             )
         except (av.FFmpegError, OSError) as error:
             raise SourceError(_cause(error)) from None
+        self._has_size = (self._container.size or 0) > 0
         stream = self._stream = self._pictures()
         self._codec = stream.codec_context
         if (width := self._codec.width) * (height := self._codec.height) > LONGEST_SIDE**2:
@@ -103,8 +104,8 @@ class FFmpegReader(Reader):
                 raise
             reader = cls(address, fps, options, NETWORK_PATIENCE, _kind_at(address, options))
         if reader._format in ("mpjpeg", "mjpeg"):  # Some cameras state a length, but never end.
-            reader.is_live, reader.stated_rate = None if reader._container.size else True, None
-        elif not (reader._container.size or reader.stated_duration):
+            reader.is_live, reader.stated_rate = None if reader._has_size else True, None
+        elif not (reader._has_size or reader.stated_duration):
             reader.is_live = reader._format == "rtsp" or None
         elif "mp4" in reader._format and reader._codec.format is None:
             reader.close()  # Its index comes last, and the server cannot go back to the frames.
@@ -182,7 +183,7 @@ class FFmpegReader(Reader):
                 failures += 1
                 self.damage.append(self._latest)
             except (av.FFmpegError, OSError) as error:
-                if error.errno == errno.EIO and not self._container.size:
+                if error.errno == errno.EIO and not self._has_size:
                     return  # That is how a download of no stated length ends.
                 raise SourceError(_cause(error)) from None
 
