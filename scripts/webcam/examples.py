@@ -141,7 +141,8 @@ class Examples:
             scene, subject = material.faces.draw(rng)
             view = View(subject.spot, target, stretch)
         elif kind == 3 and self._mistakes.things:
-            scene, spot = self._mistakes.draw(rng)
+            is_throat = material.throats.things and rng.random() < 0.07
+            scene, spot = (material.throats if is_throat else self._mistakes).draw(rng)
             view = View(spot, target._replace(lean=rng.normal(0, 0.12)), stretch)
         else:
             scene = material.scenes.draw(rng)

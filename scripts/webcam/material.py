@@ -93,6 +93,12 @@ class Material:
             [_SOURCES[sources[s]].faces * min(m.spot.height / 36, 1.2) ** 2 for s, m in faces]
         )
         self.faces = Urn(faces, odds * _rarity([mark for _, mark in faces]))
+        # Under a raised chin, the throat is as large and as round as a face.
+        raised = [(scene, mark) for scene, mark in faces if mark.pitch > 20]
+        self.throats = Urn(
+            [(scene, _below(mark.spot)) for scene, mark in raised],
+            [mark.spot.height * (mark.pitch - 15) for _, mark in raised],
+        )
         painted = [Head(*canvas, *own) for canvas, own in zip(canvases, facts, strict=True)]
         heads = [head for head in painted if head.trust]
         # The scenes have few heads that are thrown back or in full profile.
@@ -127,6 +133,13 @@ def gather(public: Path, clones: Path | None, work: Path, every: int = 1) -> Non
     marks = [[_mark(label, scene.source) for label in scene.labels] for scene in real]
     labels = [s.pixels.shape for s in real], [s.source for s in real], marks, facts
     (work / LABELS_FILE).write_bytes(pickle.dumps(labels))
+
+
+def _below(face: Spot) -> Spot:
+    x, y, height, lean = face
+    return Spot(
+        x - 0.75 * height * math.sin(lean), y + 0.75 * height * math.cos(lean), 0.85 * height
+    )
 
 
 def _mark(label: Label, source: str) -> Mark:
