@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from facepose.detection import rotations
-from facepose.detection.finder import Place, propose
+from facepose.detection.finder import SAME_PLACE, Place, propose
 from facepose.detection.outputs import ASPECT, BOX_UNIT, POSE_OUTPUTS, ROTATION_OUTPUTS
 from facepose.detection.suppression import suppress
 from facepose.imaging.preparation import FACE_WINDOW, Preparation
@@ -19,8 +19,7 @@ from facepose.nn import Network
 from facepose.results import Box, Detection
 
 POSE_PREPARATION = Preparation("face", contrast=True, upright=True)
-# Boxes that overlap by more than this (intersection over union) are the same place, or one face.
-SAME_PLACE, SAME_FACE = 0.55, 0.2
+SAME_FACE = 0.2  # Boxes that overlap by more than this (intersection over union) are one face.
 SETTLED = 0.08  # face heights. A window that is further out is moved, and looked at again
 MOST_LOOKS = 3
 # The prior on a face's size, as a share of the picture's shorter side: see `size_prior`.
@@ -70,21 +69,21 @@ class Detector:
     ) -> list[Detection]:
         """Every face that is `smallest` pixels high or more, largest first.
 
-        A face's score is the sum of the two networks' logits and the prior on its size. Faces
-        that are `known` already are left out, and only the part `within` is searched.
+        A face's score is the sum of the two networks' logits and the prior on its size, as a
+        running mean over the looks. Faces that are `known` already are left out, and only the part
+        `within` is searched.
         """
         side, least = min(pixels.shape[:2]), self.thresholds
         smallest = smallest or usual_smallest(side)
         proposed = propose(self.finder, pixels, smallest, least.propose, within)
         proposed = [(score, place) for score, place in proposed if _is_new(place.box, known)]
-        kept = suppress([p.box for _, p in proposed], [score for score, _ in proposed], SAME_PLACE)
-        unsettled = {i: proposed[i][1] for i in kept}
+        unsettled = {i: place for i, (_, place) in enumerate(proposed)}
         faces: dict[int, Detection] = {}
         for look in range(MOST_LOOKS):
             refined = self.refine(pixels, list(unsettled.values()), mirror_too=look > 0)
             for i, face in zip(unsettled, refined, strict=True):
                 score = proposed[i][0] + face.score + size_prior(face.box.height / side)
-                faces[i] = face._replace(score=score)
+                faces[i] = face._replace(score=(score + faces[i].score) / 2 if look else score)
             faces = _best(faces, least.refine, SAME_FACE)
             unsettled = {
                 i: Place.of(faces[i])

@@ -4,16 +4,16 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from facepose.detection.outputs import ASPECT, FINDER_FACE, FINDER_OUTPUTS
 from facepose.detection.pyramid import CELL, Piece, sheets
+from facepose.detection.suppression import suppress
 from facepose.imaging.reading import Pixels
 from facepose.nn import Array, Network
 from facepose.results import Box, Detection
 
-NEIGHBOURS = np.array([[0, 1, 0], [1, 1, 1], [0, 1, 0]], np.uint8)
+SAME_PLACE = 0.55  # intersection over union. Neighbouring cells see the same face.
 
 
 class Place(NamedTuple):
@@ -39,7 +39,7 @@ Proposal = tuple[float, Place]  # with the logit that a face is there
 def propose(
     network: Network, pixels: Pixels, smallest: float, least_score: float, within: Box | None = None
 ) -> list[Proposal]:
-    """Places that may hold a face. The work falls with the square of `smallest`, its height."""
+    """Places that may hold a face, best first. Work falls with the square of `smallest`."""
     x, y, width, height = within or Box(0, 0, *pixels.shape[1::-1])
     left, top, right, bottom = (max(round(edge), 0) for edge in (x, y, x + width, y + height))
     proposals: list[Proposal] = []
@@ -47,15 +47,15 @@ def propose(
         cells = network(inputs[None, :, :, None])[0]
         for piece, row, column in pieces:
             placed = piece._replace(x=left + piece.x, y=top + piece.y)
-            proposals += _peaks(cells[row:, column:], placed, least_score)
-    return proposals
+            proposals += _places(cells[row:, column:], placed, least_score)
+    boxes, scores = [place.box for _, place in proposals], [score for score, _ in proposals]
+    return [proposals[index] for index in suppress(boxes, scores, SAME_PLACE)]
 
 
-def _peaks(cells: Array, piece: Piece, least_score: float) -> Iterator[Proposal]:
-    """Neighbouring cells see the same face, so only the highest of them counts."""
+def _places(cells: Array, piece: Piece, least_score: float) -> Iterator[Proposal]:
     rows, columns = piece.grey.shape
-    scores = cells[: rows // CELL + 1, : columns // CELL + 1, FINDER_OUTPUTS.index("face")].copy()
-    rows, columns = np.nonzero((scores > least_score) & (scores == cv2.dilate(scores, NEIGHBOURS)))
+    scores = cells[: rows // CELL + 1, : columns // CELL + 1, FINDER_OUTPUTS.index("face")]
+    rows, columns = np.nonzero(scores > least_score)
     for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
         cell = dict(zip(FINDER_OUTPUTS, cells[row, column].tolist(), strict=True))
         x = piece.x + (column + cell["x"]) * CELL * piece.across

@@ -13,6 +13,7 @@ import numpy as np
 from facepose.detection import detector as search
 from facepose.detection import outputs
 from facepose.detection.detector import Detector
+from facepose.detection.finder import SAME_PLACE
 from facepose.detection.pyramid import CELL, GAP, SMALLEST_SEEN
 from facepose.formats.onnx_file import Graph
 from facepose.formats.onnx_values import Value, angle, joined, length
@@ -60,10 +61,10 @@ def detect(graph: Graph, detector: Detector, photo: Value) -> Found:
     least, forward = detector.thresholds, partial(graph.run, detector.network)
     side = _size(photo)[0].at_most(_size(photo)[1])
 
-    def look(places: Value, proposed: Value, mirror_too: bool) -> Value:
+    def look(places: Value, proposed: Value, so_far: Value | None = None) -> Value:
         """The places that it gives, their scores, the places looked at, and the finder's scores."""
         inputs, names = graph.normalised(windows(photo, places)), outputs.POSE_OUTPUTS
-        given = both_ways(forward, inputs, names) if mirror_too else named(forward(inputs), names)
+        given = both_ways(forward, inputs, names) if so_far else named(forward(inputs), names)
         x, y, _, height, lean = places.columns(5)
         right, down, taller, wider = (
             _within_one(given[name] * outputs.BOX_UNIT) for name in ("x", "y", "height", "width")
@@ -73,15 +74,16 @@ def detect(graph: Graph, detector: Detector, photo: Value) -> Found:
         height, (crown_x, crown_y, _) = height * taller("Exp"), rotation(given, lean)[1]
         prior = ((height / side).at_most(search.LARGE_SIZE) / search.USUAL_SIZE)("Log")
         box = x, y, height * wider("Exp") * outputs.ASPECT, height, angle(crown_x, crown_y)
-        return joined(*box, proposed + given["face"] + prior, places, proposed)
+        score = proposed + given["face"] + prior
+        return joined(*box, (score + so_far) / 2 if so_far else score, places, proposed)
 
     *place, score = _best(
-        _proposals(graph, detector, photo, side), least.propose, search.SAME_PLACE
+        _proposals(graph, detector, photo, side), least.propose, SAME_PLACE
     ).columns(6)
-    table = _best(look(joined(*place), score, False), least.refine, search.SAME_FACE)
+    table = _best(look(joined(*place), score), least.refine, search.SAME_FACE)
     for number in range(1, search.MOST_LOOKS):
         now, before = table.columns(5), table.columns(12)[6:11]
-        again = look(joined(*now), table.columns(12)[11], True)
+        again = look(joined(*now), table.columns(12)[11], table.columns(6)[5])
         moved = length(now[0] - before[0], now[1] - before[1]) + (now[3] - before[3])("Abs") / 2
         unsettled = length(moved / before[3], (now[4] - before[4]) / 2) > search.SETTLED
         table = _best(
@@ -97,7 +99,7 @@ def detect(graph: Graph, detector: Detector, photo: Value) -> Found:
 
 
 def _proposals(graph: Graph, detector: Detector, photo: Value, side: Value) -> Value:
-    """A place and a score for every cell of the pyramid. All but the peaks score `_NEVER`."""
+    """A place and a score for every cell of the pyramid. Unused levels score `_NEVER`."""
     (tiny, small, large), (usual, fine) = search.SMALLEST_PIXELS, search.SMALLEST_SHARES
     floor = (side >= large).floats() * (small - tiny) + tiny
     scale = SMALLEST_SEEN / (side / usual).at_least(floor).at_most((side / fine).at_least(large))
@@ -132,19 +134,15 @@ def _proposals(graph: Graph, detector: Detector, photo: Value, side: Value) -> V
 
 
 def _places(cells: Value, is_used: Value, down: Value, across: Value) -> Value:
-    """As `finder._peaks`."""
+    """As `finder._places`."""
     cell = {
         name: cells("Slice", [n], [n + 1], [1]) for n, name in enumerate(outputs.FINDER_OUTPUTS)
     }
     score, ones = cell["face"], cell["face"] * 0 + 1
-    beside, above = (
-        score("MaxPool", kernel_shape=k, pads=[k[0] // 2, k[1] // 2] * 2) for k in ([1, 3], [3, 1])
-    )
-    is_peak = (score >= beside.at_least(above)).floats() * is_used
     row, column = (ones("CumSum", np.array(axis), exclusive=1) for axis in (2, 3))
     height = _within_one(cell["height"])("Exp") * outputs.FINDER_FACE * down
     x, y = (column + cell["x"]) * CELL * across, (row + cell["y"]) * CELL * down
-    parts = x, y, height * outputs.ASPECT, height, cell["lean"], score + (1 - is_peak) * _NEVER
+    parts = x, y, height * outputs.ASPECT, height, cell["lean"], score + (1 - is_used) * _NEVER
     return joined(*(part("Reshape", [-1, 1]) for part in parts))
 
 

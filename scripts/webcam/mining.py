@@ -26,9 +26,7 @@ def mine(material: Material, detector: Detector, views: int, rng: Generator) -> 
         pixels = camera.of_scene(material.pictures[scene], view, shape, rng)
         marks, back = camera.marks_in(view, material.marks[scene]), view.inverse()
         found = propose(detector.finder, pixels, _SMALLEST, _LEAST_PROPOSAL)
-        found = [one for one in sorted(found, reverse=True) if _is_mistake(one[1], marks)][
-            :_HARDEST
-        ]
+        found = [one for one in found if _is_mistake(one[1], marks)][:_HARDEST]
         faces = detector.refine(pixels, [place for _, place in found])
         for (score, place), face in zip(found, faces, strict=True):
             rows.append((scene, *back.spot(_spot(place)), score, face.score))
