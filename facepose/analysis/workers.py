@@ -48,6 +48,8 @@ def streams(
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory())) if remote else Path()
         stop = folder / "stop"
+        # The pool would pickle it on another thread, while working here fills its caches.
+        pickled = pickle.dumps(work) if remote else b""
 
         def begin(numbers: list[int]) -> dict[int, Future[None]]:
             context = multiprocessing.get_context("spawn")
@@ -56,7 +58,8 @@ def streams(
             stack.callback(stop.touch)
             with _ctrl_c_held():
                 return {
-                    n: pool.submit(_spool, work, items[n], folder / str(n), stop) for n in numbers
+                    n: pool.submit(_spool, pickled, items[n], folder / str(n), stop)
+                    for n in numbers
                 }
 
         def has_crashed(future: Future[None]) -> bool:
@@ -106,11 +109,11 @@ def _end_with_the_parent() -> None:
         os._exit(1)
 
 
-def _spool(work: Work[Item, Result], item: Item, path: Path, stop: Path) -> None:
+def _spool(work: bytes, item: object, path: Path, stop: Path) -> None:
     with path.open("wb") as file:
         keep = partial(pickle.dump, file=file)
         logging.getLogger("facepose").handlers = [QueueHandler(SimpleNamespace(put_nowait=keep))]
-        for result in () if stop.exists() else work(item, stop.exists):
+        for result in () if stop.exists() else pickle.loads(work)(item, stop.exists):
             keep(result)
 
 
