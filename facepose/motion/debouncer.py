@@ -8,7 +8,9 @@ from facepose.results import NO_FACE, UNSURE
 HOLD = 0.16  # seconds
 SHORT_LOSS = 0.5  # seconds without a face that change nothing
 
-_MARGIN = 2.4  # A rival must outscore the steady answer so many times: 2° past a boundary.
+# A rival must outscore the steady answer so many times, which is a few degrees past a boundary.
+# Scores that come from angles are much steeper there than a classifier's.
+STEEP_MARGIN, MARGIN = 2.4, 1.5
 _UNSURE_BELOW, _SURE_ABOVE = 0.35, 0.55
 _WHILE_MOVING = 0.25  # A head on its way may be starting a gesture, so its time counts for less.
 _USUAL_FRAME, _ROUNDING = 0.1, 1e-6  # seconds, at most
@@ -20,9 +22,9 @@ class Debouncer:
     A face that appears sets it at once, but it `has_held` only after that time, less `head_start`.
     """
 
-    def __init__(self, head_start: float = 0.0) -> None:
+    def __init__(self, head_start: float = 0.0, margin: float = STEEP_MARGIN) -> None:
         self.answer = self._rival = NO_FACE
-        self.has_held, self._head_start = False, head_start
+        self.has_held, self._head_start, self.margin = False, head_start, margin
         self._held, self._time, self._lost = 0.0, -math.inf, math.inf
 
     def see(
@@ -59,4 +61,4 @@ class Debouncer:
         best = max(scores, key=scores.__getitem__)
         if scores[best] < (_SURE_ABOVE if self.answer == UNSURE else _UNSURE_BELOW):
             return UNSURE
-        return best if scores[best] >= _MARGIN * scores.get(self.answer, 0.0) else self.answer
+        return best if scores[best] >= self.margin * scores.get(self.answer, 0.0) else self.answer

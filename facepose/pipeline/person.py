@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from facepose.imaging.reading import Picture
-from facepose.motion.debouncer import HOLD, Debouncer
+from facepose.motion.debouncer import HOLD, MARGIN, STEEP_MARGIN, Debouncer
 from facepose.motion.gestures import LEAST_STROKES, GestureReader
 from facepose.motion.position import Positioner
 from facepose.motion.rest import SPAN, Calibration, RecentPoses
@@ -30,7 +30,8 @@ class Person:
 
     def __init__(self, options: Options, at_the_start: bool) -> None:
         self.state, self.has_turned = State(NO_FACE, None, []), False
-        self.debouncer = Debouncer(HOLD * at_the_start)
+        margin = STEEP_MARGIN if options.boundaries else MARGIN
+        self.debouncer = Debouncer(HOLD * at_the_start, margin)
         self.recent = RecentPoses()
         self.own_rest: Calibration | None = None  # once it is taken, if `calibrate` asks for it
         self._steady, self._gestures = SteadyPose(), GestureReader()
@@ -41,7 +42,7 @@ class Person:
 
     def start_afresh(self) -> None:
         """The next frame sets the direction at once, as after a calibration."""
-        self.debouncer, self.own_rest = Debouncer(HOLD), None
+        self.debouncer, self.own_rest = Debouncer(HOLD, self.debouncer.margin), None
 
     def see(self, face: Face, detected: Pose | None, moment: Moment, options: Options) -> None:
         """`detected` is the detector's pose, as the picture shows it."""
@@ -60,7 +61,8 @@ class Person:
             self.recent.add(time, seen)
             face = self._as_measured(face, seen, options)
         swinging = gesture is not None and gesture.strokes >= LEAST_STROKES
-        moving = swinging or self._steady.speed > _MOVING
+        # A quick turn may be the start of a gesture. A return to straight is only that.
+        moving = swinging or (self._steady.speed > _MOVING and face.direction != "straight")
         self.debouncer.see(face.scores, time, options.hold, lasts, moving)
         direction = self.debouncer.answer
         if self.debouncer.has_held and direction != self._announced:
