@@ -45,19 +45,23 @@ class Descriptors(NamedTuple):
     brightness: Array
     colour: Array
 
-    def texture_lost(self, other: "Descriptors") -> float:
-        """How far the correlation lies under what the two poses explain."""
+    def degrees_to(self, other: "Descriptors") -> float:
+        return max(math.dist(self.heading, other.heading) - _ANGLES_NOISE, 0)
+
+    def texture_lost(self, other: "Descriptors", degrees: float) -> float:
+        """How far the correlation lies under what a turn of so many degrees explains."""
         whole, *sides = (
             1 - float(np.vdot(*pair)) for pair in zip(self.textures, other.textures, strict=True)
         )
-        usual = _LOST_PER_DEGREE * max(math.dist(self.heading, other.heading) - _ANGLES_NOISE, 0)
-        return max(min(whole, _WHEN_HIDDEN * min(sides)) - usual, 0)
+        return max(min(whole, _WHEN_HIDDEN * min(sides)) - _LOST_PER_DEGREE * degrees, 0)
 
-    def difference(self, other: "Descriptors", own_spread: float) -> float:
+    def difference(self, other: "Descriptors", own_spread: float, haste: float) -> float:
         """Twice the negative log-likelihood that both show one person, from 0 for a copy."""
-        degrees = max(math.dist(self.heading, other.heading) - _ANGLES_NOISE, 0)
+        degrees = self.degrees_to(other) + haste
         spread = own_spread + _TEXTURE_PER_DEGREE * degrees
-        texture = (self.texture_lost(other) / spread) ** 2 + 2 * math.log(spread / own_spread)
+        texture = (self.texture_lost(other, degrees) / spread) ** 2 + 2 * math.log(
+            spread / own_spread
+        )
         parts = np.square((self.brightness - other.brightness) / _BRIGHTNESS_SPREADS)
         parts += np.square(np.abs(self.colour - other.colour).sum(axis=1) / _COLOUR_SPREADS)
         parts /= (1 + _SPREAD_PER_DEGREE * degrees) ** 2
@@ -90,31 +94,39 @@ class Gallery:
 
     def __init__(self) -> None:
         self._views: dict[tuple[int, ...], Descriptors] = {}
-        self._window: Pixels | None = None
-        self._spread = _FIRST_SPREAD
+        self._face: Detection | None = None
+        self._spread, self._haste = _FIRST_SPREAD, 0.0
 
     def see(self, appearance: Appearance | None, remember: bool) -> None:
         if appearance is None:
             return
-        self._window = appearance.face.window
+        before, self._face = self._face, appearance.face
+        if before and before.pose and self._face.pose:
+            self._haste = max(math.dist(before.pose[:2], self._face.pose[:2]) - _ANGLES_NOISE, 0)
         if remember or "descriptors" in vars(appearance):
             view = self._latest = appearance.descriptors
             if remember:
                 lost = min(
-                    (old.texture_lost(view) for old in self._nearest(view)), default=self._spread
+                    (old.texture_lost(view, old.degrees_to(view)) for old in self._nearest(view)),
+                    default=self._spread,
                 )
                 self._spread += _LEARNING * (max(lost, _LEAST_SPREAD) - self._spread)
                 self._views[tuple(round(angle / _SECTOR) for angle in view.heading)] = view
 
-    def difference(self, appearance: Appearance | None) -> float:
-        """From the latest view or one of the nearest in pose, whichever is most alike."""
-        if appearance is None or self._window is None:
+    def difference(self, appearance: Appearance | None, in_view: bool) -> float:
+        """From the latest view or one of the nearest in pose, whichever is most alike.
+
+        A head that is `in_view` and turning fast may have turned further than its angles show.
+        """
+        if appearance is None or self._face is None:
             return 0.0
         window, relative = appearance.face.window, cv2.NORM_L1 | cv2.NORM_RELATIVE
-        if cv2.norm(window, self._window, relative) < _SAME_WINDOW:
+        if cv2.norm(window, self._face.window, relative) < _SAME_WINDOW:
             return 0.0
-        asked = appearance.descriptors
-        return min(v.difference(asked, self._spread) for v in (self._latest, *self._nearest(asked)))
+        asked, haste = appearance.descriptors, self._haste * in_view
+        return min(
+            v.difference(asked, self._spread, haste) for v in (self._latest, *self._nearest(asked))
+        )
 
     def _nearest(self, view: Descriptors) -> list[Descriptors]:
         return sorted(self._views.values(), key=lambda v: math.dist(v.heading, view.heading))[:2]

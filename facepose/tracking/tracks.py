@@ -105,7 +105,8 @@ class Tracks:
             if is_whole:
                 matches[track] = index
                 continue
-            cost += track.gallery.difference(seen.appearance) * (1 if seen.sure else _WHEN_UNSURE)
+            weight = 1 if seen.sure else _WHEN_UNSURE
+            cost += weight * track.gallery.difference(seen.appearance, track.visible)
             if cost < _NO_MATCH:
                 # A new track may be someone who came back half hidden, so it chooses last.
                 heapq.heappush(
