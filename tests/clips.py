@@ -42,9 +42,10 @@ def write(path, frames=60, codec="h264", *, times=None, sound=0, prepare=None, *
     even = {"qmax": "4"} if "peg" in codec else {}  # Frames of like size, whatever the bit rate.
     with av.open(path, "w", **settings) as file:
         stream = file.add_stream(codec, RATE, {"g": "10", "crf": "15", "qmin": "4"} | even)
-        stream.height, stream.width = frames[0].shape[:2]
-        stream.pix_fmt = {"mjpeg": "yuvj420p", "gif": "rgb8"}.get(codec, "yuv420p")
-        stream.thread_count = 1
+        coder = stream.codec_context
+        coder.height, coder.width = frames[0].shape[:2]
+        coder.pix_fmt = {"mjpeg": "yuvj420p", "gif": "rgb8"}.get(codec, "yuv420p")
+        coder.thread_count = 1
         audio = sound and file.add_stream("aac", 8000, layout="mono")
         if prepare:
             prepare(stream)

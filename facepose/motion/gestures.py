@@ -13,7 +13,7 @@ _MOVING, _SLACK = 8.0, 0.25  # A head moves at so many degrees a second, and thi
 _HICCUP = 0.1  # seconds for which a stroke may seem to stop, as when a camera repeats a frame
 _SLOWEST_STROKE, _LONGEST_PAUSE = 0.7, 0.28  # seconds. A head that rests is looking at something.
 _LEAST_STROKE = 4.0  # degrees
-LEAST_DEGREES = {"shake": 10.0, "nod": 5.0}  # in each of the strokes that begin a gesture
+LEAST_DEGREES = {"shake": 10.0, "nod": 6.0}  # in each of the strokes that begin a gesture
 _ALIKE = 0.4  # the smallest of them, as a share of the largest. Less is a head going somewhere.
 _STRAIGHT = 0.4  # the most that they may stray from their axis, as a share of their size
 

@@ -6,25 +6,28 @@ from pathlib import Path
 import numpy as np
 
 from facepose.detection.detector import Detector, Thresholds
-from facepose.detection.finder import Place
 from facepose.parallel import in_order
 from facepose.results import Detection
 from scripts.webcam import cases, crowds, sources
 from scripts.webcam.cases import Case
 
-_LENIENT = Thresholds(propose=-3.5, refine=-7, detect=-2, follow=0)
-FALSE_IN_CROWDS, FALSE_ELSEWHERE = 0.025, 0.007  # false finds for each picture, at most
-GIVEN_UP = 0.003  # the share of the faces that each of the other thresholds may lose
+# With lower ones, a search takes twice as long and finds hardly more.
+_LENIENT = Thresholds(propose=-2, refine=-4, detect=-2, follow=0.5)
+FALSE_IN_CROWDS, FALSE_ELSEWHERE = 0.025, 0.015  # false finds for each picture, at most
+GIVEN_UP = 0.001  # the share of the faces that each of the other thresholds may lose
 
 
 def with_thresholds(detector: Detector, public: Path, every: int = 1) -> Detector:
-    """`detect` is as low as the false finds allow. The others are as high as the faces allow."""
+    """`detect` is as low as the false finds allow. The others are as high as the faces allow.
+
+    `follow` is fixed a little over even odds, about which the back of a head hovers.
+    """
     backgrounds, heads = sources.backgrounds(public, "tune"), sources.heads(public, "tune", every)
     nobody = [
         *cases.nobody_four_ways(backgrounds + sources.cats(public, "tune")),
         *map(cases.upside_down, heads),
     ][::every]
-    wild = cases.in_the_wild(sources.fairface(public, "tune", every), backgrounds)
+    wild = cases.in_the_wild(sources.fairface(public, "tune", 3 * every), backgrounds)
     faces, photos = [*wild, *map(cases.as_it_is, heads)], sources.crowds(public, every)
 
     def trying(least: Thresholds) -> Detector:
@@ -52,13 +55,7 @@ def with_thresholds(detector: Detector, public: Path, every: int = 1) -> Detecto
         ) and found(higher) >= enough:
             least = higher
     least = with_detect(least)
-    again = [
-        detector.refine(case.pixels, [Place.of(face)])[0].score
-        for case, face in zip(faces, _best(trying(least), faces), strict=True)
-        if face
-    ]
-    follow = min(float(np.quantile(again or [0], GIVEN_UP)), 0)
-    return trying(Thresholds(*(round(value, 2) for value in least._replace(follow=follow))))
+    return trying(Thresholds(*(round(value, 2) for value in least)))
 
 
 def _passed_by(scores: list[float], count: int) -> float:
