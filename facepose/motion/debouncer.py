@@ -8,9 +8,9 @@ from facepose.results import NO_FACE, UNSURE
 HOLD = 0.16  # seconds
 SHORT_LOSS = 0.5  # seconds without a face that change nothing
 
-# A rival must outscore the steady answer so many times, which is a few degrees past a boundary.
+# A rival must outscore the steady answer so many times, which is a degree or more past a boundary.
 # Scores that come from angles are much steeper there than a classifier's.
-STEEP_MARGIN, MARGIN = 2.4, 1.5
+STEEP_MARGIN, MARGIN = 1.8, 1.5
 _UNSURE_BELOW, _SURE_ABOVE = 0.35, 0.55
 _WHILE_MOVING = 0.25  # A head on its way may be starting a gesture, so its time counts for less.
 _USUAL_FRAME, _ROUNDING = 0.1, 1e-6  # seconds, at most

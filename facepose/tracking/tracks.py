@@ -126,4 +126,6 @@ def _touch(a: Observation, b: Observation) -> bool:
 
 def _motion_cost(track: Track, seen: Observation, time: float) -> float:
     cost = track.motion.surprise(seen.box, time)
+    if track.visible:  # A frame lasts until the next, so they may not have moved until just now.
+        cost = min(cost, track.motion.surprise(seen.box, track.seen))
     return min(cost, _JUMP) if seen.sure and track.confirmed else cost

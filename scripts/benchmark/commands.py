@@ -47,14 +47,15 @@ def commands(data: Path, work: Path) -> None:
         "`predict`, 10,000": ["predict", copies(data, work / "p10k", 10**4)],
         "`live`, 6 minutes of video": ["live", looped(clip, work / "6.mp4", 360), "--no-window"],
         "`live`, an hour": ["live", looped(clip, work / "60.mp4", 3600), "--no-window"],
-        "`track --summary`, 6 minutes": ["track", work / "6.mp4", "--summary"],
-        "`track`, two such files": ["track", work / "6.mp4", work / "6.mp4", "--summary"],
+        "`track`, 6 minutes": ["track", work / "6.mp4", "--events", "--elan", work / "elan"],
+        "`track`, two such files": ["track", work / "6.mp4", looped(clip, work / "7.mp4", 360)],
         "`control --dry-run`, 6 minutes": ["control", work / "6.mp4", "--opentrack", "--dry-run"],
         "`teach`, 22 s of video": ["teach", looped(clip, work / "t.mp4", 22), "-o", work / "t.npz"],
         "`weights`": ["weights", "-m", model, "-o", work / "w.png"],
         "`weights`, as a GIF": ["weights", "-m", model, "-o", work / "w.gif"],
         "`explain`": ["explain", photo, "-o", work / "e.png"],
         "`export`": ["export", "-o", work / "m.onnx"],
+        "`export --whole`": ["export", "--whole", "-o", work / "m.onnx"],
     }
     for name, words in lines.items():
         _, seconds, usage = usage_of([sys.executable, "-m", "facepose", *map(str, words)])
