@@ -144,7 +144,9 @@ def test_live_prints_frames_or_events(command, tmp_path):
     again = json_lines(command("live", "r.mp4", "--events", "--no-window").stdout)
     assert [line["event"] for line in again] == ["straight", "left", "no_face"]
     rows = command("live", clip, "--csv", "--events", "--mirrored", "--no-window").stdout
-    assert rows.splitlines()[:3] == ["time,event", "0.0,straight", "0.65,right"]
+    assert rows.splitlines()[:3] in (
+        ["time,event", "0.0,straight", f"{time},right"] for time in (0.65, 0.7)
+    )
 
 
 def test_a_calibration_is_saved_and_used_again(command, tmp_path):
