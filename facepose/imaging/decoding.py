@@ -144,7 +144,8 @@ def _deep_colour(file: IO[bytes], shallow: Image.Image) -> Image.Image:
 def _turned(image: Image.Image, orientation: int) -> Image.Image:
     if orientation != 1:
         # `exif_transpose` writes any other tags out again, which fails if one is malformed.
-        image.info = {key: image.info[key] for key in image.info.keys() & {"transparency"}}
+        needed = image.info.keys() & {"transparency", "timestamp"}  # WebP reloads without its time.
+        image.info = {key: image.info[key] for key in needed}
         image.getexif()[_ORIENTATION] = orientation
         ImageOps.exif_transpose(image, in_place=True)
     return image
