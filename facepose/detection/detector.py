@@ -27,6 +27,7 @@ USUAL_SIZE, LARGE_SIZE = 0.3, 0.5
 SMALLEST_PIXELS, SMALLEST_SHARES = (8, 16, 48), (10, 25)  # see `usual_smallest`
 
 _NEARLY_SETTLED = 0.12  # which is good enough for a face that will be looked at in the next frame
+_HASTE = 1.0  # added to the least proposal, in a search of a part
 _MOST_LEAN = 125  # degrees to which a head is followed
 _AT_ONCE = 32  # windows in one forward pass
 
@@ -71,11 +72,13 @@ class Detector:
 
         A face's score is the sum of the two networks' logits and the prior on its size, as a
         running mean over the looks. Faces that are `known` already are left out, and only the part
-        `within` is searched.
+        `within` is searched, for plain faces alone: weak proposals take most of the time.
         """
         side, least = min(pixels.shape[:2]), self.thresholds
         smallest = smallest or usual_smallest(side)
-        proposed = propose(self.finder, pixels, smallest, least.propose, within)
+        proposed = propose(
+            self.finder, pixels, smallest, least.propose + _HASTE * bool(within), within
+        )
         proposed = [(score, place) for score, place in proposed if _is_new(place.box, known)]
         unsettled = {i: place for i, (_, place) in enumerate(proposed)}
         faces: dict[int, Detection] = {}

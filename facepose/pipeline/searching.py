@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -15,7 +14,6 @@ from facepose.results import Box, Detection
 # Seconds between searches where the scene has changed: with nobody in view, and with somebody.
 _WHILE_EMPTY, _WHILE_FOLLOWING = 0.1, 0.33
 _WHOLE_EVERY = 8  # searches
-_HASTE = 1.0  # more for a proposal in between. Weak ones take most of the time, and can wait.
 _CHANGE = 0.06  # of the scene's brightness
 _CELLS_IN_A_FACE = 3  # each way, in the map of changes
 _AROUND_A_HEAD = 1.5  # a followed head changes a part this many times the size of its face
@@ -49,10 +47,7 @@ class SearchSchedule:
         # The change may be only the edge of a face, as when it comes out from behind another.
         reach = max([smallest, *(box.height for box in known)])
         within = Box.around(*changed.centre, changed.width + 2 * reach, changed.height + 2 * reach)
-        least = detector.thresholds._replace(propose=detector.thresholds.propose + _HASTE)
-        return replace(detector, thresholds=least).detect(
-            pixels, smallest, known=known, within=within
-        )
+        return detector.detect(pixels, smallest, known=known, within=within)
 
 
 def _changed_part(before: Pixels, now: Pixels, cell: float, known: Sequence[Box]) -> Box | None:
