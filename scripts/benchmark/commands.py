@@ -77,8 +77,9 @@ def studio(data: Path, work: Path) -> None:
         page.click("#tab-teach")
         with page.expect_file_chooser() as chooser:
             page.click("#open-examples")
+        chooser.value.set_files(archive)
         for name, act, done in (
-            ("Loading CMU", lambda: chooser.value.set_files(archive), "text=156 examples"),
+            ("Loading CMU", lambda: page.click("#readings button"), "text=156 examples"),
             ("Training on it", lambda: page.click("#train"), "text=Done."),
             ("Inside", lambda: page.click("#tab-inside"), "#units canvas"),
         ):
