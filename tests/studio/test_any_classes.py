@@ -92,8 +92,14 @@ def test_the_brightest_unit_speaks_for_the_answer_and_lamps_match_their_tiles(pa
     page.click("#see-classic")
     expect(page.locator("#lit canvas").first).to_be_visible()
     lit = "all => all.map((u) => [parseFloat(u.style.getPropertyValue('--share')), u.textContent])"
+    two_more_frames = """lit => new Promise((done) => {
+        let seen = 0;
+        const observer = new MutationObserver(() => ++seen == 2 && done());
+        observer.observe(lit, { attributes: true, subtree: true });
+    })"""
     for way in ("left", "straight", "right", "up"):
         look(page, way)
+        page.locator("#lit").evaluate(two_more_frames)  # The head jumped, so its box must settle.
         assert max(page.locator("#lit > div").evaluate_all(lit))[1] == way
     page.click("#tab-inside")
     drop(page, {"me.png": png(looking("left"))})
