@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 from facepose.imaging.preparation import Framing, Preparation
 from facepose.imaging.reading import Pixels
 from facepose.inference.bank import PATH, Bank
-from facepose.results import INPUT_SHAPE, Box, Pose
+from facepose.results import INPUT_SHAPE, Pose
 from scripts.webcam import camera, paint, relief
 from scripts.webcam.canvas import Head
 from scripts.webcam.heads import HeadMaker
@@ -62,7 +62,7 @@ def _mean(
 ) -> tuple[Pixels, Pose]:
     """The window is placed by the box alone, so a head that leans is seen to lean."""
     (rows, columns), lean = INPUT_SHAPE, rng.normal(0, 5 if rng.random() < 0.8 else 18)
-    height = 100 * rows / Preparation(framing).region(Box(0, 0, 100, 100)).height
+    height = rows / Preparation(framing).face_heights
     spot, scenes = Spot(columns / 2, rows / 2, height, math.radians(lean)), maker.backgrounds
     photos = [
         camera.of_head(scenes[rng.integers(len(scenes))], head, spot, 1, INPUT_SHAPE, rng)

@@ -42,11 +42,9 @@ class Graph:
 
     def model(self, x: onnx.ValueInfoProto, outputs: list[onnx.ValueInfoProto]) -> onnx.ModelProto:
         graph = helper.make_graph(self.nodes, "facepose", [x], outputs, [*self.constants.values()])
-        return helper.make_model(
-            graph,
-            opset_imports=[helper.make_opsetid("", self._operator_set)],
-            ir_version=7 if self._operator_set < 15 else 8,
-        )
+        sets = [helper.make_opsetid("", self._operator_set)]
+        version = helper.find_min_ir_version_for(sets)
+        return helper.make_model(graph, opset_imports=sets, ir_version=version)
 
     def write(
         self,
@@ -80,14 +78,13 @@ class Graph:
         blur = blur or _gaussian_blur
         mean = blur(pictures)
         detail, floor = pictures - mean, mean * contrast.BRIGHT_FLOOR + contrast.DARK_FLOOR
-        return detail("Div", (blur(detail * detail) + floor * floor)("Sqrt"))
+        return detail / (blur(detail * detail) + floor * floor)("Sqrt")
 
-    def order(self, values: str) -> str:
+    def order(self, values: Value) -> Value:
         """The indices of a vector's values, from the largest down."""
         names = [f"top_{len(self.nodes)}", f"order_{len(self.nodes)}"]
-        count = self("Shape", values)
-        self.nodes.append(helper.make_node("TopK", [values, count], names))
-        return names[1]
+        self.nodes.append(helper.make_node("TopK", [values.name, values("Shape").name], names))
+        return Value(self, names[1])
 
     def _constant(self, values: ArrayLike) -> str:
         """Each is stored once, however often a network is run."""

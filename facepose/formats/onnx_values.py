@@ -14,11 +14,14 @@ FLOAT, WHOLE = 1, 7  # ONNX's numbers for float32 and int64
 Operator = Callable[["Value", "Value | ArrayLike"], "Value"]
 
 
+def _names(*inputs: "Value | ArrayLike") -> list[ArrayLike]:
+    return [one.name if isinstance(one, Value) else one for one in inputs]
+
+
 def _operator(name: str, swapped: bool = False) -> Operator:
     def apply(self: "Value", other: "Value | ArrayLike") -> "Value":
         other = float(other) if isinstance(other, int) else other
-        inputs = self.name, other.name if isinstance(other, Value) else other
-        return Value(self.node, self.node(name, *inputs[:: -1 if swapped else 1]))
+        return Value(self.node, self.node(name, *_names(self, other)[:: -1 if swapped else 1]))
 
     return apply
 
@@ -31,14 +34,11 @@ class Value:
     name: str
 
     def __call__(self, operator: str, *others: "Value | ArrayLike", **settings: Any) -> "Value":
-        inputs = (other.name if isinstance(other, Value) else other for other in others)
-        return Value(self.node, self.node(operator, self.name, *inputs, **settings))
+        return Value(self.node, self.node(operator, *_names(self, *others), **settings))
 
     __add__, __sub__, __mul__, __truediv__ = map(_operator, ("Add", "Sub", "Mul", "Div"))
-    __radd__, __rsub__, __rmul__, __rtruediv__ = (
-        _operator(n, True) for n in ("Add", "Sub", "Mul", "Div")
-    )
-    __gt__, __ge__, __and__, __or__ = map(_operator, ("Greater", "GreaterOrEqual", "And", "Or"))
+    __rsub__, __rtruediv__ = (_operator(name, swapped=True) for name in ("Sub", "Div"))
+    __gt__, __ge__, __or__ = map(_operator, ("Greater", "GreaterOrEqual", "Or"))
     at_most, at_least = map(_operator, ("Min", "Max"))
 
     def whole(self) -> "Value":

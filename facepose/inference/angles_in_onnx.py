@@ -1,16 +1,16 @@
 """What the heads that give angles compute, as ONNX nodes that OpenCV can run too."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
 from facepose.detection.outputs import ROTATION_OUTPUTS
 from facepose.formats.onnx_values import Value, angle, dot, joined, length
 from facepose.inference.directions import Boundaries
+from facepose.inference.heads import InGraph
 from facepose.results import INPUT_SHAPE, Pose
 
-Forward = Callable[[Value], Value]
 Columns = dict[str, Value]  # each is (count, 1)
 
 _PER_RADIAN = math.degrees(1)
@@ -21,7 +21,7 @@ def named(outputs: Value, names: Mapping[str, int]) -> Columns:
     return {name: outputs("MatMul", picks[:, [place]]) for place, name in enumerate(names)}
 
 
-def both_ways(forward: Forward, inputs: Value, signs: Mapping[str, int]) -> Columns:
+def both_ways(forward: InGraph, inputs: Value, signs: Mapping[str, int]) -> Columns:
     """As `rotations.both_ways`."""
     rows, columns = INPUT_SHAPE
     flipped = inputs("Reshape", [-1, columns])("MatMul", np.eye(columns)[::-1])

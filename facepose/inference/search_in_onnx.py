@@ -82,20 +82,28 @@ def detect(graph: Graph, detector: Detector, photo: Value) -> Found:
     ).columns(6)
     table = _best(look(joined(*place), score), least.refine, search.SAME_FACE)
     for number in range(1, search.MOST_LOOKS):
-        now, before = table.columns(5), table.columns(12)[6:11]
-        again = look(joined(*now), table.columns(12)[11], table.columns(6)[5])
-        moved = length(now[0] - before[0], now[1] - before[1]) + (now[3] - before[3])("Abs") / 2
-        unsettled = length(moved / before[3], (now[4] - before[4]) / 2) > search.SETTLED
-        table = _best(
-            again if number == 1 else unsettled("Where", again, table),
-            least.refine,
-            search.SAME_FACE,
-        )
-    is_face = (table.columns(6)[5] > least.detect).floats()
-    heights = (table.columns(4)[3] * is_face)("Reshape", [-1])
-    table = table("Gather", Value(graph, graph.order(heights.name)), axis=0)
-    count = is_face("ReduceSum", [0, 1])("Reshape", [1]).whole()
-    return Found(joined(*table.columns(5)), joined(*table.columns(11)[6:]), count)
+        now, so_far, before, proposed = _parts(table)
+        again = look(joined(*now), proposed, so_far)
+        if number > 1:  # Every face gets a second look, and only an unsettled one a third.
+            again = (_distance(before, now) > search.SETTLED)("Where", again, table)
+        table = _best(again, least.refine, search.SAME_FACE)
+    now, score, before, _ = _parts(table)
+    is_face = (score > least.detect).floats()
+    order = graph.order((now[3] * is_face)("Reshape", [-1]))
+    boxes, looked = (joined(*place)("Gather", order, axis=0) for place in (now, before))
+    return Found(boxes, looked, is_face("ReduceSum", [0, 1])("Reshape", [1]).whole())
+
+
+def _parts(table: Value) -> tuple[list[Value], Value, list[Value], Value]:
+    """The four things that a look gives."""
+    columns = table.columns(12)
+    return columns[:5], columns[5], columns[6:11], columns[11]
+
+
+def _distance(a: list[Value], b: list[Value]) -> Value:
+    """As `Place.distance`."""
+    moved = length(b[0] - a[0], b[1] - a[1]) + (b[3] - a[3])("Abs") / 2
+    return length(moved / a[3], (b[4] - a[4]) / 2)
 
 
 def _proposals(graph: Graph, detector: Detector, photo: Value, side: Value) -> Value:

@@ -61,7 +61,7 @@ class Person:
             self.recent.add(time, seen)
             face = self._as_measured(face, seen, options)
         swinging = gesture is not None and gesture.strokes >= LEAST_STROKES
-        # A quick turn may be the start of a gesture. A return to straight is only that.
+        # A quick turn away may be the start of a gesture, but a return to straight need not wait.
         moving = swinging or (self._steady.speed > _MOVING and face.direction != "straight")
         self.debouncer.see(face.scores, time, options.hold, lasts, moving)
         direction = self.debouncer.answer

@@ -16,8 +16,8 @@ from facepose.video import Frames
 from facepose.video.releases import ONE_THREAD
 
 _FORMATS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska", ".avi": "avi"}
-# An MP4 is written in fragments, each with its own index, so that it plays however it ends.
 _SURVIVING = {"flush_packets": "1"}
+# An MP4 is written in fragments, each with its own index, so that it plays however it ends.
 _FRAGMENTS = {"movflags": "hybrid_fragmented", "frag_duration": "500000"}
 _H264 = {"preset": "ultrafast", "tune": "zerolatency", "crf": "20"}
 _MJPEG = {"qmin": "3", "qmax": "3"}
